@@ -1,0 +1,1 @@
+"""The numerical core: formulas, tapes, optimizers, the driver and analysis. It has no UI."""

@@ -1,0 +1,12 @@
+"""Every limit on input, stated once. docs/limits.md lists them for users."""
+
+FORMULA_CHARACTERS = 4000
+FORMULA_NESTING = 100
+FORMULA_CONSTANTS = 16
+RULE_STATES = 8
+RULE_LOOK_AHEADS = 4
+STEPS = 100_000
+RUNNERS = 24
+REPEATS = 100
+DATA_ROWS = 100_000
+LABEL_CHARACTERS = 80
