@@ -1,0 +1,191 @@
+"""Reads an update rule: element-wise assignments that are carried out in order."""
+
+import re
+
+from optim_core import limits
+from optim_core.errors import InputError
+from optim_core.formula.definition import Assignment, assignment
+from optim_core.formula.names import canonical, symbol_latex, symbol_text, timed
+from optim_core.formula.readings import RuleReading
+from optim_core.formula.syntax import parse
+from optim_core.formula.translate import Binding, Translator, Value
+from optim_core.formula.tree import Expr, Statement
+from optim_core.formula.words import Vocabulary
+
+_POSITIONS = ("x", "theta", "w", "param", "params", "weight", "weights", "W", "X", "p")
+_GRADIENTS = ("g", "grad", "grads", "dx", "dw", "dW", "dtheta")
+_HYPERPARAMETERS = (
+    "lr learning_rate learningrate rate step step_size stepsize momentum mom decay decay_rate "
+    "weight_decay wd damping dampening friction threshold max_norm scale warmup lam lambd lmbda"
+)
+_VOCABULARY = Vocabulary(
+    frozenset([*_POSITIONS, *_GRADIENTS, "t", *_HYPERPARAMETERS.split()]), for_rule=True
+)
+
+
+def read_rule(text: str) -> RuleReading:
+    return _Rule(text).reading()
+
+
+def _as_assignment(statement: Statement) -> Assignment:
+    targets = statement.targets
+    if statement.header or not statement.value or len(targets) != 1 or targets[0].kind != "name":
+        raise InputError("rule_not_assignment", statement.start)
+    return assignment(targets[0], statement.operator, statement.value)
+
+
+class _Rule:
+    def __init__(self, text: str) -> None:
+        self._text = text
+        statements = parse(text, _VOCABULARY)
+        self._lines = [_as_assignment(s) for s in statements if not _only_returns(s)]
+        self._translator = Translator(text, self._look_up, self._gradient_at)
+        self._graph = self._translator.graph
+        self._trees = [tree for line in self._lines for tree in line]
+        self._uses = [use for tree in self._trees for use in tree.names()]
+        # m_t is m at a step only beside an m_{t-1}: lr_t = lr * … defines a name of its own.
+        self._sequences = {stem for use in self._uses for stem, lag in [timed(use.text)] if lag}
+        self._sequences |= {*_POSITIONS[:3], "g"}
+        self._roles: dict[str, str] = {}
+        self._roles = self._find_roles()
+        self._new_step = {self._key(line.target): self._step(line.target) for line in self._lines}
+        self._values: dict[str, int] = {}
+        self._states: list[str] = []
+        self._look_aheads: list[int] = []
+        self._gradient_steps: set[int] = set()
+
+    def _find_roles(self) -> dict[str, str]:
+        """Which typed names are the position and the gradient. The others are ordinary names."""
+        assigned = {self._key(line.target) for line in self._lines}
+        position = next((name for name in _POSITIONS if name in assigned), None)
+        if position is None:
+            raise InputError("rule_no_update", self._lines[-1].target.start if self._lines else 0)
+        read = {self._key(use) for line in self._lines for use in line.value.names()}
+        asks = any(node.text == "grad" for tree in self._trees for node in tree.walk())
+        # In `dx = -lr*g`, dx is the step; with no other gradient in sight it is the gradient.
+        has_other = asks or bool(read & set(_GRADIENTS) - assigned)
+        gradients = [
+            n for n in _GRADIENTS if n in ("g", "grad") or not (n in assigned and has_other)
+        ]
+        return {position: "x"} | dict.fromkeys(gradients, "g")
+
+    def _key(self, use: Expr) -> str:
+        stem = timed(use.text)[0]
+        name = stem if stem in self._sequences else use.text
+        return self._roles.get(name, name)
+
+    def _step(self, use: Expr) -> int | None:
+        stem, step = timed(use.text)
+        return step if stem in self._sequences else None
+
+    def _spelled(self, key: str) -> str:
+        """A name keeps its first spelling if that was plain ASCII, such as b1 or epsilon."""
+        use = next(use for use in self._uses if self._key(use) == key)
+        typed = self._text[use.start : use.end]
+        return typed if re.fullmatch(r"\w+", typed, re.ASCII) and canonical(typed) == key else key
+
+    def reading(self) -> RuleReading:
+        latex = tuple(self._carry_out(line) for line in self._lines)
+        translator = self._translator
+        states = {self._spelled(key): self._values[key] for key in self._states}
+        others = {
+            self._spelled(key): node
+            for key, node in self._values.items()
+            if key not in ("x", "g", *self._states)
+        }
+        if states:
+            translator.note("rule_states", names=", ".join(map(symbol_text, states)))
+        if not self._uses_gradient(self._values["x"], *states.values()):
+            translator.note("rule_no_gradient")
+        return RuleReading(
+            self._graph,
+            self._values["x"],
+            states,
+            others,
+            tuple(self._look_aheads),
+            tuple(translator.constants),
+            latex,
+            tuple(translator.notes),
+        )
+
+    def _carry_out(self, line: Assignment) -> str:
+        key, position = self._key(line.target), line.target.start
+        value = self._translator.translate(line.value)
+        if key == "t":
+            if value.latex not in ("t + 1", "1 + t"):
+                raise InputError("rule_assigns_step", position)
+            self._translator.note("rule_step_counted")
+        elif key == "g" and not self._uses_gradient(value.node):
+            raise InputError("rule_assigns_gradient", position)
+        elif self._resets(line, value):
+            raise InputError("rule_initial_value", position, name=symbol_text(line.target.text))
+        else:
+            self._values[key] = value.node
+        return rf"{symbol_latex(line.target.text)} \leftarrow {value.latex}"
+
+    def _resets(self, line: Assignment, value: Value) -> bool:
+        """`v = 0` above `v = rho*v + g` would run at every step and wipe out the momentum."""
+        key = self._key(line.target)
+        if key in self._values or self._graph.symbols(value.node):
+            return False
+        return sum(self._key(other.target) == key for other in self._lines) > 1
+
+    def _uses_gradient(self, *nodes: int) -> bool:
+        return any(name == "g" or name.startswith("ahead:") for name in self._graph.symbols(*nodes))
+
+    def _look_up(self, use: Expr) -> Value:
+        key = self._key(use)
+        latex = symbol_latex("g" if use.text == "grad" else use.text)
+        is_current = self._is_current(use)
+        if key in self._values and is_current:
+            return Value(self._values[key], latex)
+        if key in ("x", "g", "t"):
+            return Value(self._graph.symbol(key), latex)
+        if key not in self._new_step:
+            return self._translator.slider(self._spelled(key), use.start)
+        if key not in self._states:
+            if len(self._states) == limits.RULE_STATES:
+                raise InputError("rule_states", use.start, limit=limits.RULE_STATES)
+            self._states.append(key)
+        return Value(self._graph.symbol(f"state:{self._spelled(key)}"), latex)
+
+    def _is_current(self, use: Expr) -> bool:
+        """False for m_{t-1} where the rule assigns m_t. Only those two steps are at hand."""
+        key, step = self._key(use), self._step(use)
+        if step is None:
+            return True
+        new = self._new_step.get(key)
+        if key == "g":
+            self._gradient_steps.add(step)
+            if len(self._gradient_steps) == 1:
+                return True
+        elif new is None:
+            if step == 0:
+                return True
+        elif step == new - 1 or (step == new and key in self._values):
+            return step == new
+        elif step == new and all(self._step(u) == new for u in self._uses if self._key(u) == key):
+            return True  # x_t = x_t - lr*g, as in code
+        raise InputError("rule_step_index", use.start, name=self._text[use.start : use.end])
+
+    def _gradient_at(self, call: Expr, point: Value) -> Value:
+        latex = rf"\nabla f\left({point.latex}\right)"
+        if point.node == self._graph.symbol("x"):
+            return Value(self._graph.symbol("g"), latex, Binding.POWER)
+        symbols = self._graph.symbols(point.node)
+        if not any(name == "x" or name.startswith("state:") for name in symbols):
+            raise InputError("rule_gradient_point", call.start)
+        if point.node not in self._look_aheads:
+            if len(self._look_aheads) == limits.RULE_LOOK_AHEADS:
+                raise InputError("rule_look_aheads", call.start, limit=limits.RULE_LOOK_AHEADS)
+            self._look_aheads.append(point.node)
+        symbol = self._graph.symbol(f"ahead:{self._look_aheads.index(point.node)}")
+        return Value(symbol, latex, Binding.POWER)
+
+
+def _only_returns(statement: Statement) -> bool:
+    """A pasted function's `return x` or `return x, v` changes nothing."""
+    value = statement.value
+    if statement.targets or statement.header or value is None or statement.start == 0:
+        return False
+    return all(item.kind == "name" for item in (value.args if value.kind == "group" else [value]))
