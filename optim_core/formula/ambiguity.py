@@ -8,7 +8,9 @@ from optim_core.formula.tree import Expr
 from optim_core.formula.words import ambiguous
 
 _VARIABLE_STEMS = frozenset({"x", "y", "X", "Y", "theta", "g"})
-_FUNCTION_LIKE = frozenset({"f", "g", "h", "F", "gamma", "Gamma", "zeta", "Phi", "delta", "psi"})
+# Before a bracket, these are functions. The others are only before a lone name, as in h(x).
+_FUNCTIONS = frozenset({"f", "gamma", "Gamma", "zeta", "Phi"})
+FUNCTION_LIKE = _FUNCTIONS | {"g", "h", "F", "H", "delta", "phi", "psi", "sigma"}
 
 
 def _base(factor: Expr) -> Expr:
@@ -42,8 +44,9 @@ def _is_bare_call(node: Expr) -> bool:
 class Ambiguities:
     """Checks on parts of the tree, whose messages quote the text as it was typed."""
 
-    def __init__(self, typed: str) -> None:
+    def __init__(self, typed: str, for_rule: bool) -> None:
         self._typed = typed
+        self._for_rule = for_rule
 
     def _quote(self, first: Expr, last: Expr | None = None) -> str:
         return self._typed[first.start : (last or first).end]
@@ -70,11 +73,20 @@ class Ambiguities:
         """f(x) and gamma(x) call functions that we do not have: they are not sliders times x."""
         for node in value.walk():
             for left, right in pairwise(node.args if node.kind == "product" else ()):
-                group = _base(right)
-                if left.kind != "name" or group.kind != "group" or left.text not in _FUNCTION_LIKE:
-                    continue
-                if len(group.args) != 1 or group.args[0].kind == "name":
-                    raise InputError("formula_unknown_function", left.start, word=self._quote(left))
+                if left.kind == "name" and _base(right).kind == "group":
+                    self._check_call(left, _base(right))
+            if node.kind == "pow" and node.args[1].ungrouped().text == "T":
+                raise InputError("formula_vector", node.start, word=self._quote(node))
+
+    def _check_call(self, name: Expr, group: Expr) -> None:
+        touches = name.end == group.start
+        if touches and group.text == "[" and not self._for_rule and not _varies(group):  # x[i]
+            raise InputError("formula_vector", name.start, word=self._quote(name, group))
+        if name.text in (("f",) if self._for_rule else FUNCTION_LIKE):
+            # The character γ is a coefficient; the word gamma is more likely Euler's function.
+            is_function = name.text in _FUNCTIONS and self._quote(name) not in ("γ", r"\gamma")
+            if is_function or len(group.args) != 1 or group.args[0].kind == "name":
+                raise InputError("formula_unknown_function", name.start, word=self._quote(name))
 
     def argument_length(self, name: str, factors: tuple[Expr, ...]) -> int:
         """How many of the factors after a function with no brackets are its argument."""
@@ -107,7 +119,7 @@ class Ambiguities:
     def check_division(self, top: Expr, bottom: Expr) -> None:
         self.check_bare_call(top, "/", bottom)
         last, divisor = _last_factor(top), _unsigned(bottom)
-        if last.kind == "pow" and _unsigned(last.args[1]).text == "1":
+        if last.kind == "pow" and _wants_divisor(*last.args):
             base, exponent = self._quote(last.args[0]), self._quote(last.args[1], bottom)
             if divisor.kind == "number":
                 second = f"({self._quote(last)})/{self._quote(bottom)}"
@@ -130,6 +142,12 @@ def is_coefficient(top: Expr, bottom: Expr) -> bool:
         return False
     first, second = bottom.args[:2]
     return first.kind == "number" and first.end < second.start and second.text != "pi"
+
+
+def _wants_divisor(base: Expr, exponent: Expr) -> bool:
+    """Whether a /2 may belong to the exponent: x^1/2 and the Gaussian e^-x^2/2, but not x^2/2."""
+    is_gaussian = _is_e(base) and exponent.kind == "neg" and exponent.args[0].kind == "pow"
+    return is_gaussian or _unsigned(exponent).text == "1"
 
 
 def _may_extend(power: Expr, following: Expr) -> bool:

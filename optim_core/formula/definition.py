@@ -5,7 +5,7 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from optim_core.errors import InputError
-from optim_core.formula.names import joined, parts, symbol_latex
+from optim_core.formula.names import joined, parts, symbol_latex, symbol_text
 from optim_core.formula.readings import Reading
 from optim_core.formula.syntax import parse
 from optim_core.formula.translate import Translator, Value
@@ -48,7 +48,6 @@ class Definition:
         self._values: dict[str, Value] = {}
         self._roles: Mapping[str, str] = {}
         self._translator = Translator(typed, self._look_up)
-        self.note = self._translator.note
 
     def reading(self, roles: Mapping[str, str], variables: tuple[str, str]) -> Reading:
         """`roles` gives the graph symbol of each free name that is not a slider."""
@@ -62,6 +61,10 @@ class Definition:
             self._values[target.text] = Value(value.node, latex)
             shown.append(f"{latex} = {value.latex}")
         result = translator.translate(self._result)
+        needed = set(translator.graph.needed_for([result.node]))
+        for name, value in self._values.items():
+            if value.node not in needed:
+                translator.note("formula_unused", name=symbol_text(name))
         latex = r", \quad ".join([result.latex, *shown])
         used = translator.graph.symbols(result.node)
         constants = tuple(name for name in translator.constants if name in used)

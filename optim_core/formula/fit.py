@@ -8,8 +8,8 @@ from optim_core.formula.names import indexed, symbol_text
 from optim_core.formula.readings import Note, Reading
 from optim_core.formula.surface import refuse_lost_superscripts
 
-_PREDICTIONS = ("p", "y_hat", "pred", "prediction", "y_pred", "ypred")
-_TARGETS = ("y", "target", "y_true", "ytrue", "label")
+_PREDICTIONS = ("p", "y_hat", "pred", "prediction", "y_pred", "ypred", "p_i", "y_hat_i")
+_TARGETS = ("y", "target", "y_true", "ytrue", "label", "y_i")
 
 
 def read_model(text: str) -> Reading:
@@ -17,12 +17,13 @@ def read_model(text: str) -> Reading:
     definition = Definition(text, {"x", "X", "t"})
     free = definition.free
     refuse_lost_superscripts({n: use for n, use in free.items() if n.startswith("x_")}, [])
-    feature = next((name for name in ("x", "t") if name in free), None)
+    feature = next((name for name in ("x", "x_i", "t") if name in free), None)
     if feature is None:
         raise InputError("model_no_feature", 0)
     if "y" in free:
         raise InputError("model_uses_target", free["y"].start)
-    parameters = [name for name in free if name != feature]
+    in_order = dict.fromkeys([*(name.text for name in definition.parameters), *free])
+    parameters = [name for name in in_order if name in free and name != feature]
     if len(parameters) != 2:
         position = free[parameters[2]].start if parameters[2:] else 0
         names = ", ".join(map(symbol_text, parameters)) or "—"

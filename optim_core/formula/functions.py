@@ -65,6 +65,7 @@ FUNCTIONS = {
     **{"arc" + op: Function(r"\arc" + op, _op("a" + op)) for op in ("sin", "cos", "tan")},
     **{op: _named(op, _op(op)) for op in ("sign", "sigmoid", "softplus", "erf")},
     **{op: Function("\\" + op, _folded(op), None) for op in ("min", "max")},
+    "sigma": _named("sigmoid", _op("sigmoid")),  # σ(u), where σ is not a slider
     "exp": Function(r"\exp", _op("exp")),
     "ln": Function(r"\ln", _op("log")),
     "log": Function(r"\ln", _op("log")),
@@ -85,6 +86,7 @@ FUNCTIONS = {
     "arcosh": _named("arcosh", _acosh),
     "artanh": _named("artanh", _atanh),
     "log1p": _named("log1p", lambda u: ("log", ("add", 1.0, u))),
+    "exp2": _named("exp2", lambda u: ("pow", 2.0, u)),
     "expm1": _named("expm1", lambda u: ("sub", ("exp", u), 1.0)),
     "erfc": _named("erfc", lambda u: ("sub", 1.0, ("erf", u))),
     "rsqrt": _named("rsqrt", _reciprocal("sqrt")),
@@ -121,6 +123,6 @@ _OTHER_SPELLINGS = {
     "pow": "pow power",
     "root": "nthroot surd",
 }
-SPELLINGS = {name: name for name in FUNCTIONS} | {
+SPELLINGS = {name: name for name in FUNCTIONS if name != "sigma"} | {
     spelling: name for name, others in _OTHER_SPELLINGS.items() for spelling in others.split()
 }

@@ -1,12 +1,13 @@
 """What depends on a token's neighbours: which bars open, and where statements end."""
 
 from collections.abc import Iterator
+from itertools import pairwise
 
 from optim_core import limits
 from optim_core.errors import InputError
 from optim_core.formula.names import indexed, timed
 from optim_core.formula.scanner import Scanner, Token
-from optim_core.formula.words import Vocabulary
+from optim_core.formula.words import REFUSED_WORDS, Vocabulary
 
 _ENDS_OPERAND = frozenset({"NUMBER", "NAME", "CONSTANT", "CLOSE", "RIGHT"})
 _STARTS_OPERAND = frozenset(
@@ -24,7 +25,28 @@ def statements_of(typed: str, vocabulary: Vocabulary) -> list[list[Token]]:
     # A letter that stands alone somewhere may be part of a product elsewhere: w + b + wb.
     letters = {t.text for line in words for t in line if t.kind == "NAME" and len(t.text) == 1}
     tokens = Scanner(typed, vocabulary.including(known | letters)).scan()
+    tokens = _e_as_slider(tokens) if vocabulary.for_rule else _sigma_as_function(tokens, vocabulary)
     return _statements([_kept_apart(token, defined) for token in tokens], typed)
+
+
+def _e_as_slider(tokens: list[Token]) -> list[Token]:
+    """In a rule, sqrt(v) + e stands for epsilon. Only e^u is Euler's number."""
+    raised = {token for token, following in pairwise(tokens) if following.kind == "POWER"}
+    return [
+        token._replace(kind="NAME")
+        if token[:2] == ("CONSTANT", "e") and token not in raised
+        else token
+        for token in tokens
+    ]
+
+
+def _sigma_as_function(tokens: list[Token], vocabulary: Vocabulary) -> list[Token]:
+    """σ is the sigmoid if a bracket follows it every time."""
+    sigmas = {token for token in tokens if token[:2] == ("NAME", "sigma")}
+    called = {token for token, following in pairwise(tokens) if following[:2] == ("OPEN", "(")}
+    if vocabulary.knows("sigma") or not sigmas <= called:
+        return tokens
+    return [token._replace(kind="FUNCTION") if token in sigmas else token for token in tokens]
 
 
 def _kept_apart(token: Token, defined: set[str]) -> Token:
@@ -43,7 +65,8 @@ def _defined_in(statement: list[Token]) -> list[Token]:
     )
     if "AT" in kinds and "CLOSE" in kinds:
         end = max(end, kinds.index("CLOSE"))
-    if _OPERATORS.intersection(kinds[:end]) - {"ASSIGN", "MINUS"}:
+    is_control = REFUSED_WORDS.get(statement[0].text) == "formula_condition"
+    if is_control or _OPERATORS.intersection(kinds[:end]) - {"ASSIGN", "MINUS"}:
         return []
     names = [token for token in statement[:end] if token.kind == "NAME"]
     return [token for token in names if not token.spelling.endswith(("]", ")"))]
@@ -84,9 +107,11 @@ def _comma_ends(statement: list[Token], ahead: list[Token]) -> bool:
         return False
     if kinds[1:2] in ([], ["BREAK"]):
         return True
+    if kinds[1:] != ["NAME", "ASSIGN"]:
+        return False
     so_far = {token.kind for token in statement}
     in_header = "LAMBDA" in so_far and "COLON" not in so_far
-    return kinds[1:] == ["NAME", "ASSIGN"] and not (in_header or so_far <= {"NAME", "COMMA"})
+    return not (in_header or so_far <= {"NAME", "COMMA"})
 
 
 def _with_lines_joined(tokens: list[Token]) -> Iterator[Token]:

@@ -1,6 +1,7 @@
 """How names are spelled, compared and displayed."""
 
 import re
+from functools import lru_cache
 
 GREEK = dict(
     zip(
@@ -22,6 +23,7 @@ GREEK_SPELLINGS = (
 _ACCENTS = {"hat": "\u0302", "bar": "\u0304", "tilde": "\u0303"}
 _LOWERED = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
 _PARTS = re.compile(r"([^\W\d_]+?)(?:_?(hat|bar|tilde))?(?:_?([0-9]+)|_(.+))?")
+_DIFFERENCE = re.compile(r"Delta_((?:x|w|theta)(?:_.+)?)")
 _TIMED = re.compile(r"(.+)_([tkn])([+-][0-9]{1,3})?")
 
 
@@ -39,6 +41,7 @@ def joined(stem: str, subscript: str) -> str:
     return stem + subscript if len(stem) > 1 and subscript.isdigit() else f"{stem}_{subscript}"
 
 
+@lru_cache(maxsize=4096)
 def canonical(spelling: str) -> str:
     """One name for all spellings of it: a1 and a_1 are "a_1"; β1 and beta_1 are "beta1"."""
     stem, accent, subscript = parts(spelling)
@@ -59,6 +62,8 @@ def timed(name: str) -> tuple[str, int | None]:
 
 def symbol_text(name: str) -> str:
     """The name in Unicode: "beta1" is β₁."""
+    if match := _DIFFERENCE.fullmatch(name):
+        return "Δ" + symbol_text(match[1])
     stem, accent, subscript = parts(name)
     text = GREEK.get(GREEK_SPELLINGS.get(stem, ""), stem) + _ACCENTS.get(accent, "")
     return text + subscript.translate(_LOWERED) if subscript.isdigit() else joined(text, subscript)
@@ -66,6 +71,8 @@ def symbol_text(name: str) -> str:
 
 def symbol_latex(name: str) -> str:
     """The name in LaTeX: "beta1" is \\beta_{1}. Only letters, digits and _+-[] are let through."""
+    if match := _DIFFERENCE.fullmatch(name):
+        return r"\Delta " + symbol_latex(match[1])
     stem, accent, subscript = parts(name)
     if stem not in GREEK_SPELLINGS and len(stem) > 1 and len(subscript) > 1 and subscript.isalpha():
         return _word_latex(name)  # weight_decay is two words, not a word with a subscript

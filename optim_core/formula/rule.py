@@ -1,16 +1,17 @@
 """Reads an update rule: element-wise assignments that are carried out in order."""
 
 import re
+from collections import Counter
 
 from optim_core import limits
 from optim_core.errors import InputError
 from optim_core.formula.definition import Assignment, assignment
-from optim_core.formula.names import canonical, symbol_latex, symbol_text, timed
+from optim_core.formula.names import canonical, parts, symbol_latex, symbol_text, timed
 from optim_core.formula.readings import RuleReading
 from optim_core.formula.syntax import parse
 from optim_core.formula.translate import Binding, Translator, Value
 from optim_core.formula.tree import Expr, Statement
-from optim_core.formula.words import Vocabulary
+from optim_core.formula.words import Vocabulary, ambiguous
 
 _POSITIONS = ("x", "theta", "w", "param", "params", "weight", "weights", "W", "X", "p")
 _GRADIENTS = ("g", "grad", "grads", "dx", "dw", "dW", "dtheta")
@@ -38,21 +39,25 @@ class _Rule:
     def __init__(self, text: str) -> None:
         self._text = text
         statements = parse(text, _VOCABULARY)
-        self._lines = [_as_assignment(s) for s in statements if not _only_returns(s)]
+        self._lines = [_as_assignment(s) for s in statements if not _is_wrapping(s)]
         self._translator = Translator(text, self._look_up, self._gradient_at)
         self._graph = self._translator.graph
         self._trees = [tree for line in self._lines for tree in line]
         self._uses = [use for tree in self._trees for use in tree.names()]
         # m_t is m at a step only beside an m_{t-1}: lr_t = lr * … defines a name of its own.
         self._sequences = {stem for use in self._uses for stem, lag in [timed(use.text)] if lag}
-        self._sequences |= {*_POSITIONS[:3], "g"}
+        self._sequences |= {"x", "theta", "w", "g", "m", "v"}
         self._roles: dict[str, str] = {}
         self._roles = self._find_roles()
         self._new_step = {self._key(line.target): self._step(line.target) for line in self._lines}
+        self._first_uses = {self._key(use): use for use in reversed(self._uses)}
+        self._assignments = Counter(self._key(line.target) for line in self._lines)
         self._values: dict[str, int] = {}
+        self._steps_used: dict[str, set[int | None]] = {key: set() for key in self._first_uses}
+        for use in self._uses:
+            self._steps_used[self._key(use)].add(self._step(use))
         self._states: list[str] = []
         self._look_aheads: list[int] = []
-        self._gradient_steps: set[int] = set()
 
     def _find_roles(self) -> dict[str, str]:
         """Which typed names are the position and the gradient. The others are ordinary names."""
@@ -80,7 +85,7 @@ class _Rule:
 
     def _spelled(self, key: str) -> str:
         """A name keeps its first spelling if that was plain ASCII, such as b1 or epsilon."""
-        use = next(use for use in self._uses if self._key(use) == key)
+        use = self._first_uses[key]
         typed = self._text[use.start : use.end]
         return typed if re.fullmatch(r"\w+", typed, re.ASCII) and canonical(typed) == key else key
 
@@ -126,9 +131,8 @@ class _Rule:
     def _resets(self, line: Assignment, value: Value) -> bool:
         """`v = 0` above `v = rho*v + g` would run at every step and wipe out the momentum."""
         key = self._key(line.target)
-        if key in self._values or self._graph.symbols(value.node):
-            return False
-        return sum(self._key(other.target) == key for other in self._lines) > 1
+        is_first_of_several = key not in self._values and self._assignments[key] > 1
+        return is_first_of_several and not self._graph.symbols(value.node)
 
     def _uses_gradient(self, *nodes: int) -> bool:
         return any(name == "g" or name.startswith("ahead:") for name in self._graph.symbols(*nodes))
@@ -142,6 +146,7 @@ class _Rule:
         if key in ("x", "g", "t"):
             return Value(self._graph.symbol(key), latex)
         if key not in self._new_step:
+            self._check_slider(key, use)
             return self._translator.slider(self._spelled(key), use.start)
         if key not in self._states:
             if len(self._states) == limits.RULE_STATES:
@@ -149,22 +154,35 @@ class _Rule:
             self._states.append(key)
         return Value(self._graph.symbol(f"state:{self._spelled(key)}"), latex)
 
+    def _check_slider(self, key: str, use: Expr) -> None:
+        """m_hat or g2 that no line assigns is a slip, though x_0 and lr_max are sliders."""
+        stem, accent, subscript = parts(key)
+        changes = self._roles.get(stem, stem) in ("x", "g", *self._assignments)
+        if changes and subscript == "2" and use.spelling.isalnum():
+            raise ambiguous(use.start, f"{stem}^2", f"{stem}_2")
+        is_derived = changes and key != stem and not subscript.isdigit()
+        if accent or key.startswith("Delta_") or (is_derived and key not in _VOCABULARY.names):
+            raise InputError("rule_unknown_word", use.start, word=self._text[use.start : use.end])
+
     def _is_current(self, use: Expr) -> bool:
         """False for m_{t-1} where the rule assigns m_t. Only those two steps are at hand."""
         key, step = self._key(use), self._step(use)
-        if step is None:
-            return True
         new = self._new_step.get(key)
         if key == "g":
-            self._gradient_steps.add(step)
-            if len(self._gradient_steps) == 1:
+            # Books index the one gradient of a step like the old position or like the new one.
+
+            position = self._new_step["x"]
+            fits = not step or (position is not None and step in (position, position - 1))
+            if fits and len({used or 0 for used in self._steps_used["g"]}) == 1:
                 return True
+        elif step is None:
+            return True
         elif new is None:
             if step == 0:
                 return True
         elif step == new - 1 or (step == new and key in self._values):
             return step == new
-        elif step == new and all(self._step(u) == new for u in self._uses if self._key(u) == key):
+        elif step == new and self._steps_used[key] == {new}:
             return True  # x_t = x_t - lr*g, as in code
         raise InputError("rule_step_index", use.start, name=self._text[use.start : use.end])
 
@@ -183,9 +201,11 @@ class _Rule:
         return Value(symbol, latex, Binding.POWER)
 
 
-def _only_returns(statement: Statement) -> bool:
-    """A pasted function's `return x` or `return x, v` changes nothing."""
+def _is_wrapping(statement: Statement) -> bool:
+    """A pasted function's `def` line and its `return x, v` change nothing."""
     value = statement.value
-    if statement.targets or statement.header or value is None or statement.start == 0:
+    if value is None:
+        return not statement.targets
+    if statement.targets or statement.header or statement.start == 0:
         return False
     return all(item.kind == "name" for item in (value.args if value.kind == "group" else [value]))

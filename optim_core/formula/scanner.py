@@ -58,7 +58,10 @@ class Scanner:
 
     def _phrase(self, start: int) -> bool:
         """Reads what a pattern describes better than a spelling does."""
-        if self._after(("BREAK", "NEWLINE", "COLON")) and (match := self._take(symbols.LEAD_IN)):
+        opens_statement = self._after(("BREAK", "NEWLINE", "COLON"))
+        if opens_statement and self._take(symbols.MAXIMIZE):
+            raise InputError("formula_maximize", self._origins[start], word="max")
+        if opens_statement and (match := self._take(symbols.LEAD_IN)):
             if match[0].startswith("return"):  # so that `return -x` continues no earlier line
                 self._emit("BREAK", "return", start)
         elif self._take(r"\n"):
@@ -71,7 +74,7 @@ class Scanner:
             self._emit("ROOT", "", start)
         elif self._take(symbols.LOG_WITH_BASE):
             self._emit("LOG_BASE", "log", start)
-        elif self._after(("COMMA",)) and (match := self._take(symbols.BOUND)):
+        elif self._after(("COMMA", "OPEN")) and (match := self._take(symbols.BOUND)):
             self._emit("BOUND", match[1], start)
         elif self._vocabulary.for_rule and self._take(symbols.GRADIENT):
             called = symbols.OPENING.match(self._text, self._at)
@@ -107,7 +110,11 @@ class Scanner:
         return self._at > start
 
     def _name(self, start: int) -> bool:
-        if symbols.DECORATION.match(self._text, start):
+        if self._vocabulary.for_rule and self._take(symbols.DIFFERENCE):  # Adadelta's Δx
+            match = self._take(symbols.SINGLE)
+            of = f"_{canonical(match[1] or match[2])}" if match else ""
+            self._finish_name("Delta" + of, start)
+        elif symbols.DECORATION.match(self._text, start):
             self._decorated_name(start)
         elif match := symbols.WORD.match(self._text, start):
             self._plain_word(match)
@@ -151,6 +158,8 @@ class Scanner:
             if "_" not in word:
                 raise
             raise self._vocabulary.unknown(word, position) from None
+        if pieces[1:] and re.match("_[A-Za-z]{3}", word[len(letters) :]):  # my_value
+            raise self._vocabulary.unknown(word, position)
         for piece in pieces:
             piece_start = self._at
             self._at += len(piece)

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import replace
+from string import ascii_lowercase
 
 from optim_core.errors import InputError
 from optim_core.formula.definition import Definition
@@ -21,9 +22,10 @@ def read_formula(text: str, names: Iterable[str] = ()) -> Reading:
     definition = Definition(text, {"x", "y", "X", "Y", *declared}, declared)
     free = {name: use for name, use in definition.free.items() if name not in declared}
     refuse_lost_superscripts(free, definition.parameters)
-    pair = _from_header(definition.parameters, free) or _from_usage(free)
+    header = list(dict.fromkeys(parameter.text for parameter in definition.parameters))
+    pair = _from_header(header, free) or _from_usage(free)
     for name, use in free.items():
-        if name not in pair and _is_coordinate(name, pair):
+        if name not in pair and (_is_coordinate(name, pair) or _continues(name, pair, header)):
             variables = ", ".join(map(symbol_text, pair))
             code = "formula_third_variable"
             raise InputError(code, use.start, name=symbol_text(name), variables=variables)
@@ -62,8 +64,12 @@ def _is_coordinate(name: str, pair: Pair) -> bool:
     return name in ("x", "y", "z", "Z", "input") or (first is not None and stem == first[0])
 
 
-def _from_header(parameters: list[Expr], free: dict[str, Expr]) -> Pair | None:
-    names = list(dict.fromkeys(parameter.text for parameter in parameters))
+def _continues(name: str, pair: Pair, header: list[str]) -> bool:
+    """f(u, v, w) has three variables, where f(w, b, a) has two and a slider."""
+    return name in header and len(name) == 1 and "".join([*pair, name]) in ascii_lowercase
+
+
+def _from_header(names: list[str], free: dict[str, Expr]) -> Pair | None:
     if not names:
         return None
     if components := _components(names[0], free, unless_plain=True):  # f(x) = x_1^2 + x_2^2
@@ -110,6 +116,8 @@ def _components(stem: str, free: dict[str, Expr], unless_plain: bool = False) ->
     low, *higher = sorted(found)
     if higher:
         return found[low], found[higher[0]]
+    if stem == "x" and f"y_{low}" in free:
+        return found[low], f"y_{low}"
     spelling = free[found[low]].spelling
     counts_from_zero = spelling.endswith("]") and not spelling.endswith("]]")
     if low > 1 or (low == 1 and counts_from_zero):

@@ -18,7 +18,8 @@ SYMBOLS = _table(
     ("COLON", ":", ":"),
     ("AT", "@", "@"),
     ("ARROW", "->", r"-> => \mapsto \to \rightarrow"),
-    ("BREAK", ";", r"; \\"),
+    ("BREAK", ";", ";"),
+    ("NEWLINE", "", r"\\"),
     ("ASSIGN", "=", r"= := <- \leftarrow \gets \coloneqq \triangleq \equiv"),
     *(("ASSIGN", f"{operator}=", f"{operator}=") for operator in "+-*/"),
     ("OPEN", "(", "("),
@@ -65,12 +66,14 @@ IGNORED = re.compile(
 # The same at the start of a statement only: elsewhere % and // may be a remainder and a quotient.
 LEAD_IN = re.compile(
     r"""(?:%|//|import\ |from\ \S+\ import\ |@[A-Za-z]).*
-    | (?:return|def|let|const|minimi[sz]e|Minimi[sz]e|最小化)(?![A-Za-z_0-9])[^\S\n]*:?
+    | (?:return|def|let|const|[Mm]inimi[sz]e)(?![A-Za-z_0-9])[^\S\n]*:? | 最小化[^\S\n]*:?
+    | \\(?:text|mathrm|operatorname)\{\s*[Mm]inimi[sz]e\s*:?\s*\}
     | (?:\\?arg\s*)?\\?min(?:\\limits)?_(?:\{(?:[^{}]|\{[^{}]*\})*\}|\\?[^\W_]+)
     | (?:\\?arg\s*)?\\?[Mm]in(?::|[^\S\n]+(?=[^\s(\[{\\=])|(?=\s*\\q?quad))""",
     re.VERBOSE,
 )
-WHERE = re.compile(r"(?:\\text\{\s*(?:where|with)\s*\}|(?:where|with)(?=\s)|其中):?")
+MAXIMIZE = re.compile(r"\\?[Mm]ax(?=[_:]\W|_[xw]\s|[^\S\n]+[^\s(\[{\\=])")
+WHERE = re.compile(r"(?:\\text\{\s*(?:where|with)\s*\}|(?:where|with)(?=\s)|其中):?|,\s*\\q?quad")
 NUMBER = re.compile(r"(?:[0-9]+(?:_[0-9]{3})*\.?[0-9]*|\.[0-9]+)(?:[eE][+-]?[0-9]+)?")
 LAMBDA = re.compile(r"lambda(?=\s+[A-Za-z_][\w\s,=.]*:(?!=))")
 LOG_WITH_BASE = re.compile(r"\\?[Ll]og\s*_")
@@ -80,7 +83,8 @@ BOUND = re.compile(r"(?:a_)?(min|max)\s*=")
 GRADIENT = re.compile(
     r"""(?:∇|\\nabla)\s*(?:_\s*(?:\{(?:[^{}]|\{[^{}]*\})*\}|\\[a-z]+|\w)\s*)?
       (?:(?:[fFJLEl]|\\ell|\\mathcal\s*\{?L\}?|loss)(?:_[tk])?(?![A-Za-z]))?
-    | f' | (?:grad_?f|gradient|grad|df)(?![\w]) | g(?=\(|\\left\()""",
+    | f' | (?:grad_?f|gradient|grad|df)(?!\w) | \\(?:text|mathrm|operatorname)\{grad\}
+    | (?:g|grad_fn|(?:compute|evaluate|eval|get)_grad(?:ient)?)(?=[^\S\n]*(?:\\left)?\()""",
     re.VERBOSE,
 )
 OPENING = re.compile(r"\s*(?:\\(?:left|[bB]igg?l?)\s*)?[(\[]")
@@ -92,6 +96,7 @@ DECORATION = re.compile(
 )
 WORD = re.compile(r"[A-Za-z](?:[A-Za-z0-9]|\\?_(?=[A-Za-z0-9]))*")
 LETTERS = re.compile(r"[A-Za-z]+")
+DIFFERENCE = re.compile(r"Δ|\\Delta\s*")
 SINGLE = re.compile(r"\\([A-Za-z]+)|([Α-Ωα-ω][0-9]*|[A-Za-z])")
 SUBSCRIPT = re.compile(
     r"""[^\S\n]*_[^\S\n]*(?: \{((?:[^{}]|\{[^{}]*\})*)\} | \(([^()]*)\)
@@ -99,4 +104,4 @@ SUBSCRIPT = re.compile(
     re.VERBOSE,
 )
 STEP_INDEX = re.compile(r"(?:_(?=[tkn][+-]1(?![\w.]))|\[(?=[tkn](?:[+-]1)?\]))(.(?:[+-]1)?)\]?")
-INDEX = re.compile(r"\[\s*(?:(?::|\.\.\.)\s*,\s*)?([0-9]+)\s*\]|\[\[([0-9]+)\]\]|\(([12])\)")
+INDEX = re.compile(r"\[\s*(?:(?::|\.\.\.)\s*,\s*)?([0-9]+)\s*\]|\[\[([0-9]+)\]\]|\(([0-9])\)")

@@ -21,7 +21,7 @@ def parse(typed: str, vocabulary: Vocabulary) -> list[Statement]:
     if len(typed) > limits.FORMULA_CHARACTERS:
         limit = limits.FORMULA_CHARACTERS
         raise InputError("formula_too_long", limit, limit=limit)
-    builder = _Builder(typed)
+    builder = _Builder(typed, vocabulary.for_rule)
     statements = [
         builder.transform(_parse_statement(tokens, typed))
         for tokens in statements_of(typed, vocabulary)
@@ -34,9 +34,8 @@ def parse(typed: str, vocabulary: Vocabulary) -> list[Statement]:
 def comma_error(items: tuple[Expr, ...], typed: str) -> InputError | None:
     """The error for a decimal comma, if one stands between two of these items."""
     for item in items[:-1]:
-        before = re.search(r"(?<![\w.])[0-9]+\Z", typed[: item.end])
         after = re.compile(r"[,，]([0-9]+)").match(typed, item.end)
-        if before and after:
+        if after and (before := re.search(r"(?<![\w.])[0-9]+\Z", typed[: item.end][-20:])):
             number = f"{before[0]}.{after[1]}"
             return InputError("formula_decimal_comma", item.end, suggestion=number)
     return None
@@ -55,6 +54,8 @@ def _parse_statement(tokens: list[Token], typed: str) -> lark.Tree:
             parser.feed_token(lark.Token(token.kind, token))
         except lark.UnexpectedToken:
             found = typed[token.start : token.end]
+            if token.kind == "AT":
+                raise InputError("formula_vector", token.start, word=found) from None
             raise InputError("formula_unexpected", token.start, found=found) from None
     try:
         return parser.feed_eof()
@@ -90,10 +91,10 @@ def _product(factors: list[Expr] | tuple[Expr, ...]) -> Expr:
 class _Builder(lark.Transformer_NonRecursive):
     """One method for each rule of the grammar."""
 
-    def __init__(self, typed: str) -> None:
+    def __init__(self, typed: str, for_rule: bool) -> None:
         super().__init__()
         self._typed = typed
-        self._checks = Ambiguities(typed)
+        self._checks = Ambiguities(typed, for_rule)
 
     def transform(self, tree: lark.Tree) -> Any:
         try:
@@ -174,10 +175,12 @@ class _Builder(lark.Transformer_NonRecursive):
         return self.product(*factors)
 
     def fenced(self, left: Token, inner: Expr, right: Token) -> Expr:
-        if inner.spelling == "fenced" and inner.text == left.text == "abs":
+        is_norm = inner.kind == "call" and inner.args and inner.args[0].kind == "name"
+        if is_norm and re.fullmatch(
+            r"[|｜]{2}[^|｜]+[|｜]{2}", self._typed[left.start : right.end]
+        ):
             raise InputError("formula_vector", left.start, word=self._typed[left.start : right.end])
-        call = _node("call", left, right, inner, text=left.text, nests=True)
-        return replace(call, spelling="fenced")
+        return _node("call", left, right, inner, text=left.text, nests=True)
 
     def root(self, command: Token, degree: Expr, radicand: Expr) -> Expr:
         return _node("root", command, radicand, radicand, degree)

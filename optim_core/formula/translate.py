@@ -9,12 +9,15 @@ from typing import NamedTuple
 
 from optim_core import limits
 from optim_core.errors import InputError
+from optim_core.formula.ambiguity import FUNCTION_LIKE
 from optim_core.formula.functions import FUNCTIONS, Recipe, logarithm, root
 from optim_core.formula.names import symbol_latex
 from optim_core.formula.readings import Note
 from optim_core.formula.syntax import comma_error
 from optim_core.formula.tree import Expr
 from optim_core.graph import Graph
+
+_CALLABLE = tuple(symbol_latex(name) for name in FUNCTION_LIKE - {"gamma"})
 
 
 class Binding(IntEnum):
@@ -85,8 +88,9 @@ class Translator:
         if op == "mul":
             first = left.within(Binding.SIGNED)
             # Without a dot, 2·3 would read as 23, 2·½ as a mixed number and g·(…) as a call.
-            is_call = second.startswith(r"\left(") and first.endswith(("g", r"\sigma"))
-            dotted = is_call or re.match(r"[0-9]|\\frac", second)
+            is_call = second.startswith(r"\left(") and first.endswith(_CALLABLE)
+            after_word = re.search(r"\\mathrm\{[^{}]*\}\Z", first[-80:])
+            dotted = is_call or after_word or re.match(r"[0-9]|\\frac|\\mathrm", second)
             binding = Binding.SIGNED if left.binding == Binding.SIGNED else Binding.PRODUCT
             return Value(node, first + (r" \cdot " if dotted else " ") + second, binding)
         return Value(node, f"{left.latex} {'+' if op == 'add' else '-'} {second}", Binding.SUM)
@@ -145,9 +149,9 @@ class Translator:
         else:
             power = self.graph.apply("pow", base.node, exponent.node)
         name, bracket, rest = base.latex.partition(r"\left(")
-        if re.fullmatch(r"\\(sin|cos|tan)h?", name) and typed_base.kind == "call":
-            if exponent.latex.isdigit():
-                return Value(power, f"{name}^{{{exponent.latex}}}{bracket}{rest}", Binding.POWER)
+        is_trigonometric = typed_base.kind == "call" and re.fullmatch(r"\\(sin|cos|tan)h?", name)
+        if is_trigonometric and exponent.latex.isdigit():
+            return Value(power, f"{name}^{{{exponent.latex}}}{bracket}{rest}", Binding.POWER)
         return Value(power, f"{base.within(Binding.ATOM)}^{{{exponent.latex}}}", Binding.POWER)
 
     def _root(self, node: Expr, radicand: Value, degree: Value) -> Value:
@@ -173,6 +177,8 @@ class Translator:
             raise comma_error(node.args, self._typed) or wrong
         if name == "log":
             self.note("formula_natural_log")
+        if name == "sigma":
+            self.note("formula_sigmoid")
         result = self._build(function.recipe(*(arg.node for arg in args)))
         inside = ", ".join(arg.latex for arg in args)
         if "%s" in function.latex:

@@ -17,7 +17,7 @@ _REFUSED = {
     "formula_not_finite": "inf infty infinity nan",
 }
 REFUSED_WORDS = {word: code for code, words in _REFUSED.items() for word in words.split()}
-_LONGEST_PIECE = 24
+_LONGEST_PRODUCT = 24
 
 
 @dataclass(frozen=True)
@@ -53,10 +53,12 @@ class Vocabulary:
 
         At most one of them may be a new slider, so that a mistyped word is never a product.
         """
+        if len(letters) > _LONGEST_PRODUCT:
+            raise self.unknown(letters, position)
         pieces, start = [], 0
         while start < len(letters):
-            longest = min(len(letters), start + _LONGEST_PIECE)
-            end = next(end for end in range(longest, start, -1) if self.meaning(letters[start:end]))
+            ends = range(len(letters), start, -1)
+            end = next(end for end in ends if self.meaning(letters[start:end]))
             pieces.append(letters[start:end])
             start = end
         if letters in ("ex", "ey"):
@@ -67,6 +69,8 @@ class Vocabulary:
 
     def _is_product(self, pieces: list[str], following: str) -> bool:
         kinds = [(self.meaning(piece) or ("", ""))[0] for piece in pieces]
+        if self.for_rule and ("t" in pieces or all(len(piece) == 1 for piece in pieces)):
+            return False  # gt and mt are subscripts that a paste has flattened
         if "e" in pieces and not self.knows("e"):
             raised = following.startswith(("^", "**", ".^"))
             if "e" in pieces[:-1] or not raised:
