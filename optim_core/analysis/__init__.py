@@ -1,0 +1,1 @@
+"""What can be said about a surface or a run: stationary points, verdicts, rates that work."""

@@ -1,0 +1,120 @@
+"""Finds the stationary point near a place, and tells what kind it is."""
+
+import math
+from enum import IntEnum
+
+from optim_core.analysis.terrain import Scale
+from optim_core.engine.objective import GRADIENT, HESSIAN, VALUE, Objective, evaluate
+from optim_core.native import Floats, kernel, shift
+
+_RING = 16  # points
+_NEWTON_STEPS = 80  # enough for the linear convergence at a quartic minimum
+
+
+class Kind(IntEnum):
+    NONE = 0  # not stationary
+    MINIMUM = 1
+    SADDLE = 2
+    MAXIMUM = 3
+    FLAT = 4  # level all around, to the last digit
+
+
+@kernel
+def polish(f: Objective, scale: Scale, point: Floats) -> float:
+    """Moves the point onto a stationary one by Newton's method.
+
+    Returns the length of the first step, or -1 if it found none.
+    """
+    work = scale.scratch
+    first, previous, setbacks = 0.0, math.inf, 0
+    for iteration in range(_NEWTON_STEPS):
+        evaluate(f, GRADIENT, point, 1, 1, work, 0, 0)
+        evaluate(f, HESSIAN, point, 1, 1, shift(work, 2), 0, 0)
+        gx, gy = work[0], work[1]
+        if gx == 0.0 and gy == 0.0:
+            return first
+        size = abs(work[2]) + abs(work[3]) + abs(work[4])
+        xx, yy, xy = work[2] / size, work[3] / size, work[4] / size
+        det = xx * yy - xy * xy
+        if abs(det) > 1e-14 * (abs(xx * yy) + xy * xy):
+            dx, dy = (yy * gx - xy * gy) / (det * size), (xx * gy - xy * gx) / (det * size)
+        else:  # a trough: move across it only
+            dx, dy = (xx * gx + xy * gy) / size, (xy * gx + yy * gy) / size
+            dx, dy = dx / (xx + yy) ** 2, dy / (xx + yy) ** 2
+        length = math.hypot(dx, dy)
+        setbacks += not length < 0.9 * previous
+        if setbacks > 4 or not math.isfinite(length):
+            break
+        point[0] -= dx
+        point[1] -= dy
+        first, previous = length if iteration == 0 else first, length
+        if length <= 1e-10 * scale.size:
+            unexplained = math.hypot(
+                gx - size * (xx * dx + xy * dy), gy - size * (xy * dx + yy * dy)
+            )
+            return first if unexplained <= 1e-9 * size * scale.size else -1.0
+    return -1.0
+
+
+@kernel
+def ring_kind(f: Objective, scale: Scale, point: Floats, radius: float, angle: float) -> int:
+    """Judges a point by a ring around it, for kinks and where the Hessian is singular."""
+    ring = scale.scratch
+    values, slopes = shift(ring, 2 * _RING), shift(ring, 3 * _RING)
+    evaluate(f, VALUE, point, 1, 1, values, 0, 0)
+    centre = values[0]
+    for k in range(_RING):
+        ring[k] = point[0] + radius * math.cos(angle + 2 * math.pi * k / _RING)
+        ring[_RING + k] = point[1] + radius * math.sin(angle + 2 * math.pi * k / _RING)
+    evaluate(f, VALUE, ring, _RING, _RING, values, 0, 0)
+    evaluate(f, GRADIENT, ring, _RING, _RING, slopes, 0, 0)
+
+    higher = lower = 0
+    rise = 0.0
+    for k in range(_RING):
+        if not math.isfinite(values[k] - centre):
+            return Kind.NONE.value
+        rise = max(rise, abs(values[k] - centre))
+    for k in range(_RING):
+        rounding = 1e-15 * abs(centre) + 1e-24 * rise
+        higher += values[k] > centre + rounding
+        lower += values[k] < centre - rounding
+    if not higher and not lower:
+        return Kind.FLAT.value
+    if higher and lower:
+        return Kind.SADDLE.value
+
+    # A narrow crease can descend between two ring points. Then all the gradients lean one way:
+    # one of them has all the others within less than a half turn on its left.
+    for k in range(_RING):
+        leaning = True
+        for other in range(_RING):
+            dot = slopes[k] * slopes[other] + slopes[_RING + k] * slopes[_RING + other]
+            cross = slopes[k] * slopes[_RING + other] - slopes[_RING + k] * slopes[other]
+            leaning &= cross > 1e-9 * abs(dot) or (dot > 0.0 and cross >= -1e-9 * dot)
+        if leaning:
+            return Kind.NONE.value
+    return Kind.MINIMUM.value if higher else Kind.MAXIMUM.value
+
+
+@kernel
+def stationary_kind(f: Objective, scale: Scale, point: Floats) -> int:
+    """The kind of a point whose gradient is zero."""
+    work = scale.scratch
+    evaluate(f, HESSIAN, point, 1, 1, work, 0, 0)
+    mean, spread = (work[0] + work[1]) / 2, math.hypot((work[0] - work[1]) / 2, work[2])
+    weakest = abs(abs(mean) - spread)
+    if weakest > 1e-12 * spread and weakest * scale.size**2 > 1e-6 * scale.relief:
+        if spread > abs(mean):
+            return Kind.SADDLE.value
+        return Kind.MINIMUM.value if mean > 0.0 else Kind.MAXIMUM.value
+    # Start the ring on a principal axis, so that it cannot miss a narrow way down.
+    angle = 0.5 * math.atan2(2 * work[2], work[0] - work[1])
+    return ring_kind(f, scale, point, 1e-3 * scale.size, angle if math.isfinite(angle) else 0.0)
+
+
+@kernel
+def kink_kind(f: Objective, scale: Scale, point: Floats) -> int:
+    """The kind of a point that Newton's method cannot vouch for, such as the tip of a cone."""
+    kind = ring_kind(f, scale, point, 1e-5 * scale.size, 0.0)
+    return Kind.NONE.value if kind == Kind.SADDLE else kind  # any slope has higher and lower ground

@@ -1,0 +1,84 @@
+"""What a file in optimizers/ declares, and the catalogue of those files."""
+
+import importlib
+import pkgutil
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from functools import cache, cached_property
+from typing import Literal
+
+from numba import types
+
+from optim_core import optimizers
+from optim_core.engine.lanes import COMMON_ROWS, PARTS, Lanes, record_type
+from optim_core.native import Kernel
+from optim_core.parameter import Parameter
+from optim_core.tape.program import Program
+
+
+@dataclass(frozen=True, eq=False)
+class Optimizer:
+    """An update rule, with all that controls, links and the reference derive from.
+
+    `state` and `notes` map row names to LaTeX symbols, where # stands for the step's index.
+    State starts at 0. In `equation`, <name> is a parameter, a row, x, g or the line search's
+    alpha; <name-> is a row's value before the step; <matrix|symbol> is the matrix of `rate` and
+    `cross`; and \\fresh, \\carried, \\rate and \\decay mark the step's parts.
+    """
+
+    id: str
+    update: Callable[[Lanes], None]
+    equation: tuple[str, ...]
+    order: int  # its place in lists
+    text: Mapping[str, Mapping[str, str]]  # by language
+    params: tuple[Parameter, ...] = ()
+    state: Mapping[str, str] = field(default_factory=dict)
+    notes: Mapping[str, str] = field(default_factory=dict)
+    line_search: Literal["exact", "wolfe"] | None = None
+    uses_hessian: bool = False
+    sets_own_rate: bool = False  # lr = 1 is its natural value, so none is searched for
+    # The largest lr * curvature that is stable near a minimum, where theory gives one.
+    stability: Callable[[Mapping[str, float]], float] | None = None
+    # Only typed rules have these.
+    program: Program | None = None
+    look_aheads: int = 0
+    uses_gradient: bool = True
+    rate_name: str = "lr"
+
+    @property
+    def rate(self) -> Parameter | None:
+        """The learning rate, if it has one."""
+        return next((param for param in self.params if param.name == self.rate_name), None)
+
+    @cached_property
+    def rows(self) -> tuple[str, ...]:
+        """The rows of its lanes, in order."""
+        ahead = [f"{kind}:{k}" for k in range(self.look_aheads) for kind in ("probe", "ahead")]
+        params = [param.name for param in self.params]
+        return (*COMMON_ROWS, *ahead, *params, *self.state)
+
+    @property
+    def reported(self) -> tuple[str, ...]:
+        return (*PARTS, *self.notes)
+
+    def kernel(self, explaining: bool) -> Kernel:
+        """The rule compiled with the rows that it reports, or without them."""
+        if self.program:  # a typed rule's tape knows its rows, so all share one kernel
+            return _kernel(self.update, COMMON_ROWS, ())
+        if explaining:
+            return _kernel(self.update, (*self.rows, *self.reported), ())
+        return _kernel(self.update, self.rows, self.reported)
+
+
+@cache
+def _kernel(
+    update: Callable[[Lanes], None], rows: tuple[str, ...], discarded: tuple[str, ...]
+) -> Kernel:
+    return Kernel(update, types.void(record_type(rows, discarded)))
+
+
+@cache
+def catalogue() -> dict[str, Optimizer]:
+    modules = pkgutil.iter_modules(optimizers.__path__, f"{optimizers.__name__}.")
+    found = [importlib.import_module(module.name).OPTIMIZER for module in modules]
+    return {optimizer.id: optimizer for optimizer in sorted(found, key=lambda o: o.order)}

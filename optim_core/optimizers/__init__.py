@@ -1,0 +1,1 @@
+"""One file an optimizer. Each defines `update` and describes it in `OPTIMIZER`."""

@@ -1,0 +1,48 @@
+"""AMSGrad: Adam, dividing by the largest second moment so far."""
+
+from math import sqrt
+
+from optim_core.engine.lanes import Lanes
+from optim_core.optimizer import Optimizer
+from optim_core.parameter import BETA1, BETA2, EPS, LR
+
+
+def update(s: Lanes) -> None:
+    for i in range(s.size):
+        beta1, beta2 = s.beta1[i], s.beta2[i]
+        carried, fresh = beta1 * s.m[i], (1 - beta1) * s.g[i]
+        s.m[i] = carried + fresh
+        s.v[i] = beta2 * s.v[i] + (1 - beta2) * s.g[i] ** 2
+        s.v_max[i] = max(s.v_max[i], s.v[i])
+        s.bias1[i] = beta1 * s.bias1[i] + (1 - beta1)  # 1 - beta1^t
+        s.bias2[i] = beta2 * s.bias2[i] + (1 - beta2)
+        root = sqrt(s.v_max[i] / s.bias2[i]) + s.eps[i]
+        s.x[i] -= s.lr[i] * s.m[i] / (s.bias1[i] * root)
+
+        s.rate[i] = s.lr[i] / root
+        s.carried[i], s.fresh[i] = carried / s.bias1[i], fresh / s.bias1[i]
+
+
+OPTIMIZER = Optimizer(
+    id="amsgrad",
+    update=update,
+    order=130,
+    params=(LR, BETA1, BETA2, EPS),
+    state={
+        "m": "m_{#}",
+        "v": "v_{#}",
+        "bias1": r"1 - \beta_1^{#}",
+        "bias2": r"1 - \beta_2^{#}",
+        "v_max": r"\bar v_{#}",
+    },
+    equation=(
+        r"<m> = \carried{<beta1> \cdot <m->} + \fresh{(1 - <beta1>) \cdot <g>}",
+        r"<v> = <beta2> \cdot <v-> + (1 - <beta2>) \cdot <g>^2",
+        r"<v_max> = \max(<v_max->, <v>)",
+        r"<x> = <x-> - \rate{\frac{<lr>}{\sqrt{\frac{<v_max>}{<bias2>}} + <eps>}} \cdot \frac{<m>}{<bias1>}",
+    ),
+    text={
+        "en": {"name": "AMSGrad"},
+        "zh": {"name": "AMSGrad"},
+    },
+)

@@ -1,0 +1,68 @@
+"""Nadam: Adam with Nesterov's look-ahead, and a momentum mu that grows from beta1/2 to beta1."""
+
+from math import sqrt
+
+from optim_core.engine.lanes import Lanes
+from optim_core.optimizer import Optimizer
+from optim_core.parameter import BETA1, BETA2, EPS, LR, Parameter
+
+
+def update(s: Lanes) -> None:
+    if s.t == 1:
+        for i in range(s.size):
+            s.fade[i] = s.faded[i] = 0.96 ** s.momentum_decay[i]
+            s.product[i] = 1.0
+    for i in range(s.size):
+        beta1, beta2 = s.beta1[i], s.beta2[i]
+        carried, fresh = beta1 * s.m[i], (1 - beta1) * s.g[i]
+        s.m[i] = carried + fresh
+        s.v[i] = beta2 * s.v[i] + (1 - beta2) * s.g[i] ** 2
+        s.bias2[i] = beta2 * s.bias2[i] + (1 - beta2)  # 1 - beta2^t
+        mu = beta1 * (1 - 0.5 * s.faded[i])
+        s.faded[i] *= s.fade[i]
+        mu_next = beta1 * (1 - 0.5 * s.faded[i])
+        s.product[i] *= mu
+        bias, bias_next = 1 - s.product[i], 1 - s.product[i] * mu_next
+        root = sqrt(s.v[i] / s.bias2[i]) + s.eps[i]
+        # The equation's two fractions over one denominator, because division is slow.
+        blend = (1 - mu) * s.g[i] * bias_next + mu_next * s.m[i] * bias
+        s.x[i] -= s.lr[i] * blend / (bias * bias_next * root)
+
+        of_g, of_m = (1 - mu) / bias, mu_next / bias_next
+        s.rate[i], s.a[i], s.b[i] = s.lr[i] / root, of_g, of_m
+        s.carried[i], s.fresh[i] = of_m * carried, of_m * fresh + of_g * s.g[i]
+
+
+OPTIMIZER = Optimizer(
+    id="nadam",
+    update=update,
+    order=110,
+    params=(
+        LR,
+        BETA1,
+        BETA2,
+        EPS,
+        Parameter("momentum_decay", "ψ", 0.004, (1e-4, 1), "log", at_least=0),
+    ),
+    state={
+        "m": "m_{#}",
+        "v": "v_{#}",
+        "bias2": r"1 - \beta_2^{#}",
+        "fade": r"0.96^\psi",
+        "faded": r"0.96^{(# + 1) \psi}",
+        "product": r"\mu_1 \cdots \mu_{#}",
+    },
+    notes={"a": "a_{#}", "b": "b_{#}"},
+    equation=(
+        r"<m> = \carried{<beta1> \cdot <m->} + \fresh{(1 - <beta1>) \cdot <g>}",
+        r"<v> = <beta2> \cdot <v-> + (1 - <beta2>) \cdot <g>^2",
+        r"<a> = \frac{1 - \mu_t}{1 - \mu_1 \cdots \mu_t}, \quad \mu_t = \beta_1 (1 - 0.96^{t \psi} / 2)",
+        r"<b> = \frac{\mu_{t+1}}{1 - \mu_1 \cdots \mu_{t+1}}",
+        r"<x> = <x-> - \rate{\frac{<lr>}{\sqrt{\frac{<v>}{<bias2>}} + <eps>}}"
+        r" \cdot (\fresh{<a> \cdot <g>} + <b> \cdot <m>)",
+    ),
+    text={
+        "en": {"name": "Nadam"},
+        "zh": {"name": "Nadam"},
+    },
+)

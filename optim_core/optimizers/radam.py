@@ -1,0 +1,63 @@
+"""RAdam: plain momentum until the second moment can be trusted, then Adam with a rising rate."""
+
+from math import sqrt
+
+from optim_core.engine.lanes import Lanes
+from optim_core.optimizer import Optimizer
+from optim_core.parameter import BETA1, BETA2, EPS, LR
+
+
+def update(s: Lanes) -> None:
+    if s.t == 1:
+        for i in range(s.size):
+            limit = s.limit[i] = 2 / (1 - s.beta2[i]) - 1
+            s.norm[i] = limit / ((limit - 4) * (limit - 2))
+    for i in range(s.size):
+        beta1, beta2 = s.beta1[i], s.beta2[i]
+        carried, fresh = beta1 * s.m[i], (1 - beta1) * s.g[i]
+        s.m[i] = carried + fresh
+        s.v[i] = beta2 * s.v[i] + (1 - beta2) * s.g[i] ** 2
+        s.bias1[i] = beta1 * s.bias1[i] + (1 - beta1)  # 1 - beta1^t
+        s.bias2[i] = beta2 * s.bias2[i] + (1 - beta2)
+        bias2 = s.bias2[i]
+        # The length of the moving average, times bias2 to put off a division.
+        length = s.limit[i] * bias2 - 2 * s.t * (1 - bias2)
+        trusted = length > 5 * bias2
+        gain = sqrt((length - 4 * bias2) * (length - 2 * bias2) * s.norm[i] / length)
+        gain, root = (gain, sqrt(s.v[i]) + s.eps[i]) if trusted else (1.0, 1.0)
+        s.x[i] -= s.lr[i] * gain * s.m[i] / (s.bias1[i] * root)
+
+        s.rate[i], s.scale[i], s.length[i] = s.lr[i] * gain / root, gain / root, length / bias2
+        s.carried[i], s.fresh[i] = carried / s.bias1[i], fresh / s.bias1[i]
+
+
+OPTIMIZER = Optimizer(
+    id="radam",
+    update=update,
+    order=140,
+    params=(LR, BETA1, BETA2, EPS),
+    state={
+        "m": "m_{#}",
+        "v": "v_{#}",
+        "bias1": r"1 - \beta_1^{#}",
+        "bias2": r"1 - \beta_2^{#}",
+        "limit": r"\rho_\infty",
+        "norm": r"\rho_\infty / ((\rho_\infty - 4)(\rho_\infty - 2))",
+    },
+    notes={"length": r"\rho_{#}", "scale": "s_{#}"},
+    equation=(
+        r"<m> = \carried{<beta1> \cdot <m->} + \fresh{(1 - <beta1>) \cdot <g>}",
+        r"<v> = <beta2> \cdot <v-> + (1 - <beta2>) \cdot <g>^2",
+        r"<length> = \rho_\infty - \frac{2 t \beta_2^t}{1 - \beta_2^t},"
+        r" \quad \rho_\infty = \frac{2}{1 - \beta_2} - 1",
+        r"<scale> = \sqrt{\frac{(\rho_t - 4)(\rho_t - 2) \rho_\infty}"
+        r"{(\rho_\infty - 4)(\rho_\infty - 2) \rho_t}}"
+        r" \frac{\sqrt{1 - \beta_2^t}}{\sqrt{v_t} + \epsilon}"
+        r" \quad (\rho_t \le 5 \Rightarrow s_t = 1)",
+        r"<x> = <x-> - \rate{<lr> \cdot <scale>} \cdot \frac{<m>}{<bias1>}",
+    ),
+    text={
+        "en": {"name": "RAdam"},
+        "zh": {"name": "RAdam"},
+    },
+)

@@ -1,0 +1,40 @@
+"""What to run: one optimizer, from any number of starts, parameter values and seeds."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+
+from optim_core.optimizer import Optimizer
+
+
+@dataclass(frozen=True, eq=False)
+class Plan:
+    """`starts` is (2,) or (runs, 2). Each parameter, and `seeds`, is one value or one a run."""
+
+    optimizer: Optimizer
+    params: Mapping[str, Any]
+    starts: Any
+    steps: int
+    seeds: Any = 0
+    noise: float = 0.0  # the standard deviation added to each gradient component
+    batch_size: int = 0  # 0 for all samples
+    schedule: np.ndarray | None = None  # a factor on the rate at each step; the last one holds
+    clip: float = 0.0  # the largest gradient norm, or 0
+
+    @property
+    def runs(self) -> int:
+        shapes = [np.shape(value) for value in (*self.params.values(), self.seeds)]
+        return np.broadcast_shapes((1,), np.shape(self.starts)[:-1], *shapes)[0]
+
+    def but(self, **changes: Any) -> "Plan":
+        return replace(self, **changes)
+
+    def only(self, runs: np.ndarray) -> "Plan":
+        """The plan of some of the runs, by index."""
+        return self.but(
+            params={name: v[runs] if np.ndim(v) else v for name, v in self.params.items()},
+            starts=np.broadcast_to(self.starts, (self.runs, 2))[runs],
+            seeds=self.seeds[runs] if np.ndim(self.seeds) else self.seeds,
+        )

@@ -1,0 +1,48 @@
+"""Rewrites the operations that the interpreter lacks in terms of those that it has."""
+
+from optim_core.tape.algebra import Algebra
+
+_LARGEST_MULTIPLIED_POWER = 16  # beyond this, repeated rounding loses to pow()
+
+
+def lower(g: Algebra, roots: list[int]) -> list[int]:
+    lowered: dict[int, int] = {}
+    for index in g.graph.needed_for(roots):
+        op, args, _ = g.graph.nodes[index]
+        lowered[index] = _rewrite(g, op, [lowered[arg] for arg in args]) if args else index
+    return [lowered[root] for root in roots]
+
+
+def _rewrite(g: Algebra, op: str, args: list[int]) -> int:
+    u = args[0]
+    match op:
+        case "pow" if exponent := g.literal(args[1]):
+            if exponent == 0.5:
+                return g.apply("sqrt", u)
+            if exponent % 1 == 0 and abs(exponent) <= _LARGEST_MULTIPLIED_POWER:
+                power = _multiplied(g, u, int(abs(exponent)))
+                return power if exponent > 0 else g.apply("div", g.one, power)
+        case "sigmoid":
+            return g.apply("div", g.one, g.add(g.one, g.apply("exp", g.scale(-1, u))))
+        case "sech2":
+            e = _decay(g, u, 2)
+            return g.scale(4, g.apply("div", e, _multiplied(g, g.add(g.one, e), 2)))
+        case "softplus":
+            # max(u, 0) + log(1 + e), with the part of e that 1 + e rounds away put back.
+            e = _decay(g, u, 1)
+            total = g.add(g.one, e)
+            lost = g.apply("div", g.sub(e, g.sub(total, g.one)), total)
+            return g.add(g.apply("max", u, g.zero), g.add(g.apply("log", total), lost))
+    return g.apply(op, *args)
+
+
+def _decay(g: Algebra, u: int, rate: float) -> int:
+    return g.apply("exp", g.scale(-rate, g.apply("abs", u)))
+
+
+def _multiplied(g: Algebra, u: int, count: int) -> int:
+    if count == 1:
+        return u
+    half = _multiplied(g, u, count // 2)
+    square = g.apply("mul", half, half)
+    return g.apply("mul", square, u) if count % 2 else square

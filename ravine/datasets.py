@@ -1,0 +1,84 @@
+"""The samples of a data surface: drawn or given, split, and standardized."""
+
+from dataclasses import dataclass
+from functools import lru_cache
+
+import numpy as np
+
+from optim_core.formula import read_model
+from optim_core.surface import Samples, Surface, with_derivatives
+from optim_core.tape.algebra import Algebra
+from optim_core.tape.program import Program
+from ravine.errors import ScenarioError
+from ravine.gallery import gallery
+from ravine.scenario import Data, SurfaceSpec
+from ravine.scenario.surface import DEFAULT_FIT
+
+
+@dataclass(frozen=True, eq=False)
+class Dataset:
+    points: np.ndarray  # (n, 2), as given
+    held_out: np.ndarray  # a flag for each point
+    shift: float  # the model sees (input - shift) / spread
+    spread: float
+
+    def samples(self, held_out: bool = False) -> Samples:
+        inputs, targets = self.points[self.held_out == held_out].T
+        return Samples((inputs - self.shift) / self.spread, targets)
+
+
+@lru_cache(maxsize=32)
+def _model_program(model: str) -> Program:
+    """The model with its two arguments swapped in: "x" is the feature, the parameters constants."""
+    reading, g = read_model(model), Algebra(inputs=("x", "y"))
+    names = {"input": "x", "x": "first", "y": "second"}
+    symbols = {name: g.graph.symbol(role) for name, role in names.items()}
+    return with_derivatives(g, *g.adopt(reading.graph, [reading.root], **symbols))
+
+
+def predict(model: str, parameters: tuple[float, float], inputs: np.ndarray) -> np.ndarray:
+    curve = Surface(_model_program(model), {"first": parameters[0], "second": parameters[1]})
+    return curve.values(np.stack([inputs, inputs], axis=-1))
+
+
+def complete(spec: SurfaceSpec) -> Data:
+    """The surface's data settings, with the recipe's defaults spelt out."""
+    data, recipe = spec.data or Data(), gallery()[spec.id or DEFAULT_FIT].data
+    assert recipe is not None
+    if data.points:
+        return data
+    noise = recipe.noise if data.noise is None else data.noise
+    return data.but(samples=data.samples or recipe.samples, noise=noise)
+
+
+def _stream(seed: int, purpose: int) -> np.random.RandomState:
+    # RandomState's numbers are frozen across NumPy releases, and saved links depend on them.
+    return np.random.RandomState([seed, purpose])
+
+
+def _drawn(spec: SurfaceSpec, data: Data) -> np.ndarray:
+    source = gallery()[spec.id or DEFAULT_FIT]
+    recipe, count = source.data, data.samples
+    assert recipe and source.model and count and data.noise is not None
+    inputs = _stream(data.seed, 0).uniform(*recipe.inputs, count)
+    clean = predict(source.model, recipe.truth, inputs)
+    if recipe.targets == "labels":
+        targets = (clean + data.noise * _stream(data.seed, 1).logistic(size=count) > 0) * 1.0
+    else:
+        targets = clean + data.noise * _stream(data.seed, 1).standard_normal(count)
+    # Four decimals keep a link short once these points have been edited by hand.
+    return np.stack([inputs, targets], axis=1).round(4)
+
+
+def dataset(spec: SurfaceSpec) -> Dataset:
+    data = complete(spec)
+    points = np.array(data.points) if data.points else _drawn(spec, data)
+    held_out = np.zeros(len(points), bool)
+    count = min(round(data.holdout * len(points)), len(points) - 1)
+    held_out[np.argsort(_stream(data.seed, 2).random_sample(len(points)))[:count]] = True
+    if not data.standardize:
+        return Dataset(points, held_out, 0.0, 1.0)
+    inputs = points[~held_out, 0]
+    if not np.ptp(inputs):
+        raise ScenarioError("surface.data.standardize", "constant_feature")
+    return Dataset(points, held_out, float(inputs.mean()), float(inputs.std()))

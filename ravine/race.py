@@ -1,0 +1,84 @@
+"""Runs scenarios: the public `run` and `endpoints`."""
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from optim_core import simulation, work
+from optim_core.analysis.verdict import Reason, Verdicts, each_judged
+from optim_core.plan import Plan
+from optim_core.simulation import Trace
+from ravine.errors import ScenarioError
+from ravine.result import Evaluations, Result, Run
+from ravine.scenario import Runner, Scenario
+from ravine.scene import Scene
+
+
+def run(scenario: Scenario | dict[str, Any]) -> Result:
+    """Races the scenario's runners. Bad input raises ScenarioError."""
+    scene = Scene(scenario)
+    return Result(scene, [run_one(scene, runner) for runner in work.steps(scene.scenario.runners)])
+
+
+def endpoints(scenario: Scenario | dict[str, Any], starts: ArrayLike) -> np.ndarray:
+    """The first runner's final point from each row of an (n, 2) array of starts."""
+    scene = Scene(scenario)
+    try:
+        points = np.asarray(starts, np.float64)
+    except (TypeError, ValueError):
+        raise ScenarioError("starts", "starts_shape") from None
+    if points.ndim != 2 or points.shape[1] != 2:
+        raise ScenarioError("starts", "starts_shape")
+    if not np.isfinite(points).all():
+        row = int(np.isfinite(points).all(axis=1).argmin())
+        raise ScenarioError(f"starts[{row}]", "invalid.finite_number")
+    return simulation.endpoints(scene.surface, scene.plan(scene.given.runners[0], points))
+
+
+def run_one(scene: Scene, runner: Runner) -> Run:
+    plan = scene.plan(runner)
+    samples = scene.surface.samples
+    is_random = plan.noise > 0 or 0 < plan.batch_size < len(samples or ())
+    repeats = scene.given.repeats if is_random else 1
+    paths, losses = np.empty((repeats, plan.steps + 1, 2)), np.empty((repeats, plan.steps + 1))
+    first: list[tuple[Trace, Verdicts]] = []
+
+    def keep(trace: Trace, verdicts: Verdicts) -> None:
+        paths[trace.runs] = trace.points[:, : plan.steps + 1].T
+        losses[trace.runs] = trace.loss[: plan.steps + 1].T
+        if trace.runs.start == 0:
+            first.append((trace, verdicts))
+        for index, last in enumerate(verdicts.last, trace.runs.start):
+            paths[index, last + 1 :] = losses[index, last + 1 :] = np.nan
+
+    each_judged(scene.terrain, plan.but(seeds=plan.seeds + np.arange(repeats)), keep)
+    ((trace, verdicts),) = first
+    count = int(verdicts.last[0]) + 1
+    return Run(
+        runner=runner,
+        reason=Reason(verdicts.reasons[0]),
+        path=paths[0, :count],
+        loss=losses[0, :count],
+        settled_step=int(verdicts.settled[0]) if verdicts.settled[0] >= 0 else None,
+        evaluations=_evaluations(plan, trace, count),
+        target=_finite_point(verdicts.targets[0]),
+        beyond=_finite_point(trace.points[:, count, 0]) if count <= plan.steps else None,
+        repeated_paths=paths if repeats > 1 else None,
+        repeated_losses=losses if repeats > 1 else None,
+    )
+
+
+def _finite_point(point: np.ndarray) -> tuple[float, float] | None:
+    return (float(point[0]), float(point[1])) if np.isfinite(point).all() else None
+
+
+def _evaluations(plan: Plan, trace: Trace, count: int) -> Evaluations:
+    """What the method used. The losses that are only plotted, and the verdict, are not its cost."""
+    method, steps = plan.optimizer, np.arange(count)
+    function, gradient = 0 * steps, steps * (method.uses_gradient + method.look_aheads)
+    if trace.trials is not None:
+        trials = trace.trials[:count, 0].astype(np.int64)
+        function = np.cumsum(trials + (trials > 0))  # a search also needs the loss where it begins
+        gradient = gradient + np.cumsum(trials) + steps * bool(plan.noise or plan.clip)
+    return Evaluations(function, gradient, steps * method.uses_hessian)

@@ -1,0 +1,107 @@
+"""What a race gives back."""
+
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+import numpy as np
+
+from optim_core.analysis.verdict import Reason
+from ravine.scenario import Runner, Scenario
+from ravine.scene import Scene
+from ravine.wording import ENGLISH, Words
+
+if TYPE_CHECKING:
+    from plotly.graph_objects import Figure
+
+
+class Evaluations(NamedTuple):
+    """Running totals, one entry for each point of the path."""
+
+    function: np.ndarray
+    gradient: np.ndarray
+    hessian: np.ndarray
+
+
+@dataclass(frozen=True, eq=False)
+class Run:
+    """One runner's race."""
+
+    runner: Runner
+    reason: Reason
+    path: np.ndarray  # (points, 2): the start and every step, for as long as they are finite
+    loss: np.ndarray
+    settled_step: int | None
+    evaluations: Evaluations
+    target: tuple[float, float] | None  # the stationary point that it ended at or beside
+    beyond: tuple[float, float] | None  # the point after the path's last, where the loss is none
+    # With `repeats`: [seed, step, axis] and [seed, step], NaN after a run stops being finite.
+    repeated_paths: np.ndarray | None = None
+    repeated_losses: np.ndarray | None = None
+
+    @property
+    def optimizer(self) -> str:
+        return self.runner.optimizer
+
+    @property
+    def outcome(self) -> str:
+        return self.reason.outcome
+
+    def verdict(self, words: Words) -> str:
+        """The outcome in plain words."""
+        last = len(self.path) - 1
+        step = last if self.settled_step is None else self.settled_step
+        return words(f"verdict.{self.reason.name.lower()}", step=step, next=last + 1)
+
+    def to_dict(self) -> dict[str, Any]:
+        return {
+            "optimizer": self.optimizer,
+            "params": dict(self.runner.params),
+            "outcome": self.outcome,
+            "reason": self.reason.name.lower(),
+            "settled_step": self.settled_step,
+            "evaluations": {name: int(n[-1]) for name, n in self.evaluations._asdict().items()},
+            "path": self.path.tolist(),
+            "loss": self.loss.tolist(),
+        }
+
+
+@dataclass(frozen=True, eq=False)
+class Result:
+    scene: Scene
+    runners: list[Run]
+
+    @property
+    def scenario(self) -> Scenario:
+        """With every value resolved."""
+        return self.scene.scenario
+
+    def to_dict(self) -> dict[str, Any]:
+        """Strict JSON values."""
+        labels = runner_labels(self.scenario, Words())
+        runs = zip(labels, self.runners, strict=True)
+        runners = [{"label": label, **run.to_dict()} for label, run in runs]
+        return {"scenario": self.scenario.to_dict(), "runners": runners}
+
+    def figure(self, language: str = ENGLISH) -> "Figure":
+        """The landscape and the loss curves, as a Plotly figure."""
+        from ravine.figures.static import figure  # Plotly is slow to import
+
+        return figure(self, Words(language))
+
+
+def optimizer_name(runner: Runner, words: Words) -> str:
+    return str(words.of(f"optimizer.{runner.optimizer}", runner.method.text, "name"))
+
+
+def runner_labels(scenario: Scenario, words: Words) -> list[str]:
+    """A distinct name for each runner: its own, or its optimizer's with the batch size."""
+    names = []
+    for runner in scenario.runners:
+        name = optimizer_name(runner, words)
+        if runner.batch_size:
+            name = words("runner.with_batch", name=name, size=runner.batch_size)
+        names.append(runner.label or name)
+    return [
+        f"{name} {names[: index + 1].count(name)}" if names.count(name) > 1 else name
+        for index, name in enumerate(names)
+    ]

@@ -1,0 +1,7 @@
+"""The one value behind a page, a link, a saved file, a lesson, the CLI and the API."""
+
+from ravine.scenario.model import Scenario, View, parse, read_json
+from ravine.scenario.runner import Runner, Schedule
+from ravine.scenario.surface import Data, SurfaceSpec
+
+__all__ = ["Data", "Runner", "Scenario", "Schedule", "SurfaceSpec", "View", "parse", "read_json"]

@@ -1,0 +1,140 @@
+"""A scenario made ready to run, with everything that it left open decided."""
+
+from functools import cached_property, lru_cache
+
+import numpy as np
+
+from optim_core.analysis.framing import choose_start, choose_window
+from optim_core.analysis.rates import working_rate
+from optim_core.analysis.stationary import StationaryPoint, stationary_points
+from optim_core.analysis.terrain import Terrain, Window
+from optim_core.plan import Plan
+from optim_core.surface import Surface, fit_program, formula_program
+from ravine import datasets
+from ravine.errors import ScenarioError, blame
+from ravine.gallery import gallery
+from ravine.scenario import Runner, Scenario, SurfaceSpec, parse
+from ravine.scenario.base import with_defaults
+
+
+class Ground:
+    """A surface and what is known about it. Each part is computed when first asked for."""
+
+    def __init__(self, spec: SurfaceSpec, start: tuple[float, float] | None) -> None:
+        self.spec = spec
+        self._start = start
+        self.constants = with_defaults(spec.params, spec.parameters)
+        self.dataset = datasets.dataset(spec) if spec.fit else None
+        if spec.fit and self.dataset:
+            self.surface = Surface(fit_program(*spec.fit), samples=self.dataset.samples())
+        else:
+            self.surface = Surface(formula_program(*spec.source), self.constants)
+
+    @cached_property
+    def terrain(self) -> Terrain:
+        with blame(self.field):
+            window = self.spec.window or usual_window(self.spec)
+            terrain = Terrain(self.surface, window or choose_window(self.surface, self._start))
+        if not len(terrain.survey):
+            raise ScenarioError(self.field, "no_finite_value")
+        return terrain
+
+    @cached_property
+    def stationary(self) -> list[StationaryPoint]:
+        return stationary_points(self.terrain)
+
+    @property
+    def field(self) -> str:
+        return "surface.formula" if self.spec.formula else "surface"
+
+
+def usual_window(spec: SurfaceSpec) -> Window | None:
+    """A built-in's own window, unless other data or another model has moved its minimum."""
+    moved = spec.model or spec.loss or (spec.data and (spec.data.points or spec.data.standardize))
+    return spec.built_in.window if spec.built_in and not moved else None
+
+
+_ground = lru_cache(maxsize=48)(Ground)
+
+
+class Scene:
+    def __init__(self, scenario: Scenario | dict) -> None:
+        self.given = given = parse(scenario)
+        framed = given.surface.window or usual_window(given.surface)
+        self.ground = _ground(given.surface, None if framed else given.start)
+
+    @property
+    def surface(self) -> Surface:
+        return self.ground.surface
+
+    @property
+    def terrain(self) -> Terrain:
+        return self.ground.terrain
+
+    @cached_property
+    def start(self) -> tuple[float, float]:
+        spec = self.given.surface
+        if self.given.start:
+            start = self.given.start
+        elif spec.built_in and usual_window(spec):
+            start = tuple(spec.built_in.scene["start"])
+        else:
+            with blame(self.ground.field):
+                start = choose_start(self.terrain)
+        if not np.isfinite(self.surface.values(start)):
+            _ = self.terrain  # a surface with no value anywhere is the deeper cause
+            raise ScenarioError("start", "start_undefined", x=start[0], y=start[1])
+        return start
+
+    def plan(self, runner: Runner, starts: np.ndarray | None = None) -> Plan:
+        """The run of one runner, from the scenario's start unless others are given."""
+        given, method = self.given, runner.method
+        plan = Plan(
+            optimizer=method,
+            params=with_defaults(runner.params, method.params),
+            starts=np.array(self.start) if starts is None else starts,
+            steps=given.steps,
+            seeds=given.seed,
+            noise=given.noise,
+            batch_size=runner.batch_size or 0,
+            schedule=runner.schedule.factors(given.steps) if runner.schedule else None,
+            clip=runner.clip or 0.0,
+        )
+        if method.rate and method.rate_name not in runner.params and not method.sets_own_rate:
+            rate = working_rate(self.terrain, plan.but(starts=np.array(self.start)))
+            return plan.but(params={**plan.params, method.rate_name: rate})
+        return plan
+
+    @cached_property
+    def scenario(self) -> Scenario:
+        """The scenario with every value spelt out, so that it runs alike in any later release."""
+        given, spec = self.given, self.given.surface
+        taken = {runner.style for runner in given.runners}
+        free = (style for style in range(len(given.runners) + len(taken)) if style not in taken)
+        runners = [
+            runner.but(
+                params=self.plan(runner).params,
+                rule=runner.rule_text,
+                style=next(free) if runner.style is None else runner.style,
+                schedule=runner.schedule and runner.schedule.but(params=runner.schedule.values),
+            )
+            for runner in given.runners
+        ]
+        settled = {
+            "params": self.ground.constants,
+            "window": self.terrain.window,
+            "data": datasets.complete(spec) if spec.fit else None,
+        }
+        if any(getattr(spec, name) != value for name, value in settled.items()):
+            spec = spec.but(**settled)
+        return given.but(surface=spec, start=self.start, runners=runners)
+
+
+def resolve(scenario: Scenario | dict) -> Scenario:
+    return Scene(scenario).scenario
+
+
+def default_scenario(surface_id: str | None = None) -> Scenario:
+    """The scene that shows what a built-in surface teaches."""
+    built_in = gallery()[surface_id] if surface_id else next(iter(gallery().values()))
+    return resolve({"surface": {"id": built_in.id}, **built_in.scene})
