@@ -1,5 +1,6 @@
 """Notation that people read in two ways. It is refused, with both readings named."""
 
+import re
 from itertools import pairwise
 
 from optim_core.errors import InputError
@@ -59,6 +60,9 @@ class Ambiguities:
                     raise InputError("formula_missing_operator", right.start, a=before, b=after)
                 # A paste from a PDF loses superscripts.
                 raise ambiguous(right.start, f"{before}^{after}", f"{before}*{after}")
+            is_last = right.end == len(self._typed.rstrip()) and left.end < right.start
+            if is_last and re.fullmatch(r"[(（][0-9.]+[)）]", after):  # an equation's number
+                raise InputError("formula_missing_operator", right.start, a=before, b=after)
             is_numeric_fraction = right.kind == "div" and all(
                 part.ungrouped().kind == "number" for part in right.args
             )

@@ -58,5 +58,5 @@ def _plain(character: str) -> str:
     if unicodedata.category(character) == "No" and not _script(character):
         top, _, bottom = unicodedata.normalize("NFKD", character).partition("⁄")
         # What is not a fraction is a list marker such as ①, and no number.
-        return rf"\frac{{{top}}}{{{bottom}}}" if bottom else character
+        return rf"\frac{top}{{{bottom}}}" if bottom else character
     return "".join(_PLAIN.get(part, part) for part in unicodedata.normalize("NFKD", character))

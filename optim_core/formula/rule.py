@@ -12,6 +12,7 @@ from optim_core.formula.syntax import parse
 from optim_core.formula.translate import Binding, Translator, Value
 from optim_core.formula.tree import Expr, Statement
 from optim_core.formula.words import Vocabulary, ambiguous
+from optim_core.graph import Graph
 
 _POSITIONS = ("x", "theta", "w", "param", "params", "weight", "weights", "W", "X", "p")
 _GRADIENTS = ("g", "grad", "grads", "dx", "dw", "dW", "dtheta")
@@ -72,7 +73,11 @@ class _Rule:
         gradients = [
             n for n in _GRADIENTS if n in ("g", "grad") or not (n in assigned and has_other)
         ]
-        return {position: "x"} | dict.fromkeys(gradients, "g")
+        roles = {position: "x"} | dict.fromkeys(gradients, "g")
+        if not read & {position, "x"}:  # x = theta - lr*g; beside a position in use, w is a slider
+            roles |= dict.fromkeys({"theta", "w"} - assigned, "x")
+        indices = {parts(use.text)[2][:1] for use in self._uses if timed(use.text)[1]}
+        return roles | dict.fromkeys(indices & {"k", "n"} - assigned, "t")  # the k of x_{k+1}
 
     def _key(self, use: Expr) -> str:
         stem = timed(use.text)[0]
@@ -98,6 +103,7 @@ class _Rule:
             for key, node in self._values.items()
             if key not in ("x", "g", *self._states)
         }
+        self._check_names()
         if states:
             translator.note("rule_states", names=", ".join(map(symbol_text, states)))
         if not self._uses_gradient(self._values["x"], *states.values()):
@@ -112,6 +118,22 @@ class _Rule:
             latex,
             tuple(translator.notes),
         )
+
+    def _check_names(self) -> None:
+        """`lr *= 0.99` leaves lr at 0 for ever, and `y -= lr*g` moves nothing."""
+        read = {
+            self._key(use)
+            for target, value in self._lines
+            for use in value.names()
+            if self._key(use) != self._key(target)
+        }
+        for key, node in self._values.items():
+            name = self._spelled(key)
+            if key in self._states and _is_multiple(self._graph, node, f"state:{name}"):
+                position = self._first_uses[key].start
+                raise InputError("rule_stays_zero", position, name=symbol_text(name))
+            if key not in read and key != "x":
+                self._translator.note("rule_unused", name=symbol_text(name))
 
     def _carry_out(self, line: Assignment) -> str:
         key, position = self._key(line.target), line.target.start
@@ -139,7 +161,7 @@ class _Rule:
 
     def _look_up(self, use: Expr) -> Value:
         key = self._key(use)
-        latex = symbol_latex("g" if use.text == "grad" else use.text)
+        latex = symbol_latex(key if use.text == "grad" or key == "t" else use.text)
         is_current = self._is_current(use)
         if key in self._values and is_current:
             return Value(self._values[key], latex)
@@ -199,6 +221,16 @@ class _Rule:
             self._look_aheads.append(point.node)
         symbol = self._graph.symbol(f"ahead:{self._look_aheads.index(point.node)}")
         return Value(symbol, latex, Binding.POWER)
+
+
+def _is_multiple(graph: Graph, root: int, symbol: str) -> bool:
+    multiples = {graph.symbol(symbol)}
+    for index in graph.needed_for([root]):
+        op, args, _ = graph.nodes[index]
+        factors = args if op == "mul" else args[:1] if op == "div" else ()
+        if multiples.intersection(factors):
+            multiples.add(index)
+    return root in multiples
 
 
 def _is_wrapping(statement: Statement) -> bool:

@@ -34,6 +34,8 @@ class Scanner:
         self._tokens: list[Token] = []
 
     def scan(self) -> list[Token]:
+        if wrapped := symbols.WRAPPED.fullmatch(self._text):
+            self._at, self._text = wrapped.start(1), self._text[: wrapped.end(1)]
         while self._at < len(self._text):
             start = self._at
             if not (self._phrase(start) or self._symbol(start) or self._name(start)):
@@ -42,7 +44,8 @@ class Scanner:
         return self._tokens
 
     def _take(self, pattern: re.Pattern[str] | str) -> re.Match[str] | None:
-        match = re.compile(pattern).match(self._text, self._at)
+        compiled = re.compile(pattern) if isinstance(pattern, str) else pattern
+        match = compiled.match(self._text, self._at)
         if match:
             self._at = match.end()
         return match
@@ -58,6 +61,8 @@ class Scanner:
 
     def _phrase(self, start: int) -> bool:
         """Reads what a pattern describes better than a spelling does."""
+        if self._text[start] in " {}()+-*^":  # half of all tokens, and no phrase starts so
+            return False
         opens_statement = self._after(("BREAK", "NEWLINE", "COLON"))
         if opens_statement and self._take(symbols.MAXIMIZE):
             raise InputError("formula_maximize", self._origins[start], word="max")
@@ -88,7 +93,7 @@ class Scanner:
             if match[1] not in SPELLINGS:
                 raise self._vocabulary.unknown(match[1], self._origins[start + 1], called=True)
             self._emit("METHOD", SPELLINGS[match[1]], start)
-        elif self._take(r"\.(?=[\s$]*\Z|[^\S\n]*\n)"):
+        elif self._take(symbols.FULL_STOP):
             self._emit("BREAK", ".", start)
         return self._at > start
 

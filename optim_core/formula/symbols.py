@@ -2,6 +2,8 @@
 
 import re
 
+from optim_core.formula.names import GREEK
+
 
 def _table(*rows: tuple[str, str, str]) -> dict[str, tuple[str, str]]:
     return {typed: (kind, text) for kind, text, spellings in rows for typed in spellings.split()}
@@ -53,10 +55,10 @@ SYMBOL = re.compile(
 
 # Spacing, sizing, comments and library prefixes say nothing about the function.
 IGNORED = re.compile(
-    r"""[^\S\n]+ | [$&~`] | \\[,;:!\ ()\[\]] | (?:\\|\.\.\.)[^\S\n]*\n+ | \#.*
+    r"""[^\S\n]+ | [$&~`“”] | \\[,;:!\ ()\[\]] | (?:\\|\.\.\.)[^\S\n]*\n+ | \#.*
     | \\(?:left|right|[bB]igg?[lr]?|q?quad|displaystyle|textstyle|limits|nonumber)(?![A-Za-z])
     | \\(?:begin|end)\{(?:align|aligned|equation|gather|gathered|split)\*?\}
-    | \"\"\"[\s\S]*?\"\"\"
+    | \\(?:tag|label)\{[^{}]*\} | \"\"\"[\s\S]*?\"\"\" | \"
     | (?:(?:np|numpy|jnp|jax|torch|tf|math|Math|sympy|sp|scipy|special|nn|functional|F|self)\.)+
       (?=[A-Za-z])
     | (?::|->)\s*(?:float|(?:np\.)?ndarray|(?:torch\.)?Tensor)\b
@@ -66,12 +68,16 @@ IGNORED = re.compile(
 # The same at the start of a statement only: elsewhere % and // may be a remainder and a quotient.
 LEAD_IN = re.compile(
     r"""(?:%|//|import\ |from\ \S+\ import\ |@[A-Za-z]).*
-    | (?:return|def|let|const|[Mm]inimi[sz]e)(?![A-Za-z_0-9])[^\S\n]*:? | 最小化[^\S\n]*:?
+    | (?:return|def|let|const|plot|[Mm]inimi[sz]e)(?![A-Za-z_0-9])[^\S\n]*:? | 最小化[^\S\n]*:?
     | \\(?:text|mathrm|operatorname)\{\s*[Mm]inimi[sz]e\s*:?\s*\}
     | (?:\\?arg\s*)?\\?min(?:\\limits)?_(?:\{(?:[^{}]|\{[^{}]*\})*\}|\\?[^\W_]+)
+    | \\underset\{(?:[^{}]|\{[^{}]*\})*\}\{\\min\} | \A= | min\ (?=\([^,]*\Z)
     | (?:\\?arg\s*)?\\?[Mm]in(?::|[^\S\n]+(?=[^\s(\[{\\=])|(?=\s*\\q?quad))""",
     re.VERBOSE,
 )
+FULL_STOP = re.compile(r"\.(?=(?:[\s$]|\\q?quad|\\[,\])])*\Z|[^\S\n]*\n)")
+# What copying a formula from Wikipedia gives.
+WRAPPED = re.compile(r"\s*\{\\displaystyle([\s\S]*)\}\s*")
 MAXIMIZE = re.compile(r"\\?[Mm]ax(?=[_:]\W|_[xw]\s|[^\S\n]+[^\s(\[{\\=])")
 WHERE = re.compile(r"(?:\\text\{\s*(?:where|with)\s*\}|(?:where|with)(?=\s)|其中):?|,\s*\\q?quad")
 NUMBER = re.compile(r"(?:[0-9]+(?:_[0-9]{3})*\.?[0-9]*|\.[0-9]+)(?:[eE][+-]?[0-9]+)?")
@@ -97,7 +103,7 @@ DECORATION = re.compile(
 WORD = re.compile(r"[A-Za-z](?:[A-Za-z0-9]|\\?_(?=[A-Za-z0-9]))*")
 LETTERS = re.compile(r"[A-Za-z]+")
 DIFFERENCE = re.compile(r"Δ|\\Delta\s*")
-SINGLE = re.compile(r"\\([A-Za-z]+)|([Α-Ωα-ω][0-9]*|[A-Za-z])")
+SINGLE = re.compile(rf"\\([A-Za-z]+)|([{''.join(GREEK.values())}][0-9]*|[A-Za-z])")
 SUBSCRIPT = re.compile(
     r"""[^\S\n]*_[^\S\n]*(?: \{((?:[^{}]|\{[^{}]*\})*)\} | \(([^()]*)\)
     | ([0-9]+ | \\[A-Za-z]+ | [A-Za-z](?=[xy]+(?![A-Za-z])) | [A-Za-z]+ | [α-ω]) )""",

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from optim_core.errors import InputError
-from optim_core.formula import read_rule
+from optim_core.formula import Note, read_rule
 from tests.formula.evaluation import assert_same, evaluate
 
 START = np.array([1.5, -0.8])
@@ -90,6 +90,7 @@ def adam(x=START, m=0, v=0):
 RULES = {
     descent: [
         "x -= lr*g",
+        "x = theta - lr*g",
         "x += -learning_rate * dx",
         "θ ← θ − η∇f(θ)",
         "w := w - α grad",
@@ -105,7 +106,11 @@ RULES = {
         "def step(x, g, lr):\n    x = x - self.lr*g\n    return x",
         "x－＝lr＊g；",
     ],
-    decaying: ["x -= lr/sqrt(t) * g", "t += 1\nlr_t = lr/√t\nx -= lr_t g"],
+    decaying: [
+        "x_{k+1} = x_k - lr g_k/√k",
+        "x -= lr/sqrt(t) * g",
+        "t += 1\nlr_t = lr/√t\nx -= lr_t g",
+    ],
     clipped: ["g = clip(g, -1, 1); x -= lr*g", "dx = np.clip(dx, -1, 1); x -= lr*dx"],
     momentum: [
         "v = rho*v + g\nx -= lr*v",
@@ -177,6 +182,10 @@ def test_only_names_read_before_their_line_are_state():
     assert read_rule(RULES[adam][1]).constants == ("beta1", "beta2", "alpha", "eps")
 
 
+def test_a_line_that_moves_nothing_is_pointed_out():
+    assert Note("rule_unused", {"name": "y"}) in read_rule("x -= lr*g; y -= lr*g").notes
+
+
 def test_a_point_is_asked_for_once_and_the_position_never():
     assert read_rule("x -= grad(x)").look_aheads == ()
     assert len(read_rule("x -= grad(x - g) + grad(x - g) + grad(x - grad(x - g))").look_aheads) == 2
@@ -186,6 +195,7 @@ def test_a_point_is_asked_for_once_and_the_position_never():
     ("marked", "code"),
     [
         ("▸v = rho*v + g", "rule_no_update"),
+        ("▸lr *= 0.99; x -= lr*g", "rule_stays_zero"),
         ("▸x - lr*g", "rule_not_assignment"),
         ("▸2x = g", "rule_not_assignment"),
         ("▸g = 1; x -= g", "rule_assigns_gradient"),
