@@ -5,7 +5,7 @@ import pkgutil
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from functools import cache, cached_property
-from typing import Literal
+from typing import Any, Literal
 
 from numba import types
 
@@ -31,6 +31,7 @@ class Optimizer:
     equation: tuple[str, ...]
     order: int  # its place in lists
     text: Mapping[str, Mapping[str, str]]  # by language
+    scene: Mapping[str, Any] = field(default_factory=dict)  # scenario fields that show its point
     params: tuple[Parameter, ...] = ()
     state: Mapping[str, str] = field(default_factory=dict)
     notes: Mapping[str, str] = field(default_factory=dict)
