@@ -29,8 +29,49 @@ OPTIMIZER = Optimizer(
         r"<u> = \max(<beta2> \cdot <u->, |<g>| + <eps>)",
         r"<x> = <x-> - \rate{\frac{<lr>}{<u>}} \cdot \frac{<m>}{<bias1>}",
     ),
+    scene={
+        "surface": {"formula": "0.1x^2 + 2y^2", "window": [-6, 3, -3.2, 3.2]},
+        "start": [-5, -2],
+        "steps": 200,
+        "runners": [
+            {"optimizer": "adamax", "params": {"lr": 0.3}},
+            {"optimizer": "adam", "params": {"lr": 0.3}},
+        ],
+    },
     text={
-        "en": {"name": "Adamax"},
-        "zh": {"name": "Adamax"},
+        "en": {
+            "name": "Adamax",
+            "summary": (
+                "Adam, dividing by a fading maximum of $|g|$ in place of the root mean square."
+            ),
+            "helps": (
+                "A sudden large gradient raises the divisor at once, so steps stay within "
+                r"about $\eta$. The divisor needs no bias correction."
+            ),
+            "fails": (
+                r"One steep place keeps its steps short for about $1/(1-\beta_2)$ steps "
+                "afterwards."
+            ),
+            "frameworks": (
+                r"PyTorch and optax add $\epsilon$ to $|g|$ inside the maximum, as here. Keras "
+                "adds it afterwards, and the paper has none."
+            ),
+            "paper": (
+                "Kingma and Ba (2015), Adam: a method for stochastic optimization, section 7.1"
+            ),
+        },
+        "zh": {
+            "name": "Adamax",
+            "summary": "把 Adam 的均方根换成 $|g|$ 的衰减最大值。",
+            "helps": (
+                r"突然出现的大梯度会立刻抬高分母，步长因此大致不超过 $\eta$。分母不需要偏差修"
+                "正。"
+            ),
+            "fails": r"经过一处陡坡之后，约 $1/(1-\beta_2)$ 步之内步长都会偏小。",
+            "frameworks": (
+                r"PyTorch 和 optax 与这里一样，在取最大值之前把 $\epsilon$ 加到 $|g|$ 上。Keras "
+                r"在之后才加，原论文没有 $\epsilon$。"
+            ),
+        },
     },
 )

@@ -45,8 +45,44 @@ OPTIMIZER = Optimizer(
         r" \left(I - \frac{y s^\top}{s^\top y}\right) + \frac{s s^\top}{s^\top y}",
         r"<x> = <x-> - \rate{<alpha> \cdot <matrix|B_t>} \cdot \fresh{<g>}",
     ),
+    scene={
+        "surface": {"id": "rosenbrock"},
+        "start": [-1.2, 1],
+        "steps": 100,
+        "runners": [{"optimizer": "bfgs"}, {"optimizer": "newton"}, {"optimizer": "steepest"}],
+    },
     text={
-        "en": {"name": "BFGS"},
-        "zh": {"name": "BFGS"},
+        "en": {
+            "name": "BFGS",
+            "summary": "Learns an inverse Hessian from how the gradient changed over each step.",
+            "helps": (
+                "It ends almost as fast as Newton's method with no second derivatives, and it "
+                "always heads downhill."
+            ),
+            "fails": (
+                "It stores $n^2$ numbers. Differences of noisy gradients teach it false curvature."
+            ),
+            "frameworks": (
+                "SciPy has BFGS; PyTorch and optax have the limited-memory L-BFGS, and "
+                "PyTorch's does no line search by default. Here a Wolfe search tries the true "
+                "loss of the step's mini-batch, while $y$ compares gradients of different "
+                "batches, noise included."
+            ),
+            "paper": (
+                "Broyden, Fletcher, Goldfarb and Shanno (1970), four separate papers; "
+                "Broyden's is The convergence of a class of double-rank minimization algorithms"
+            ),
+        },
+        "zh": {
+            "name": "BFGS",
+            "summary": "根据每一步梯度的变化，逐步学出海森矩阵的逆。",
+            "helps": "不需要二阶导数，最后阶段却几乎和牛顿法一样快，而且方向总是下坡的。",
+            "fails": "需要保存 $n^2$ 个数。带噪声的梯度相减，会让它学到错误的曲率。",
+            "frameworks": (
+                "SciPy 有 BFGS；PyTorch 和 optax 提供有限内存的 L-BFGS，其中 PyTorch 默认不做线"
+                "搜索。这里的 Wolfe 线搜索依据本步小批量的真实损失，而 $y$ 是不同批量的梯度之"
+                "差，并含有噪声。"
+            ),
+        },
     },
 )

@@ -56,13 +56,51 @@ OPTIMIZER = Optimizer(
     equation=(
         r"<m> = \carried{<beta1> \cdot <m->} + \fresh{(1 - <beta1>) \cdot <g>}",
         r"<v> = <beta2> \cdot <v-> + (1 - <beta2>) \cdot <g>^2",
-        r"<a> = \frac{1 - \mu_t}{1 - \mu_1 \cdots \mu_t}, \quad \mu_t = \beta_1 (1 - 0.96^{t \psi} / 2)",
+        r"<a> = \frac{1 - \mu_t}{1 - \mu_1 \cdots \mu_t},"
+        r" \quad \mu_t = \beta_1 (1 - 0.96^{t \psi} / 2)",
         r"<b> = \frac{\mu_{t+1}}{1 - \mu_1 \cdots \mu_{t+1}}",
         r"<x> = <x-> - \rate{\frac{<lr>}{\sqrt{\frac{<v>}{<bias2>}} + <eps>}}"
         r" \cdot (\fresh{<a> \cdot <g>} + <b> \cdot <m>)",
     ),
+    scene={
+        "surface": {"formula": "0.1x^2 + 2y^2", "window": [-6, 3, -3.2, 3.2]},
+        "start": [-5, -2],
+        "steps": 200,
+        "runners": [
+            {"optimizer": "nadam", "params": {"lr": 0.3}},
+            {"optimizer": "adam", "params": {"lr": 0.3}},
+        ],
+    },
     text={
-        "en": {"name": "Nadam"},
-        "zh": {"name": "Nadam"},
+        "en": {
+            "name": "Nadam",
+            "summary": "Adam with Nesterov's look-ahead, and a momentum that grows over time.",
+            "helps": (
+                "The newest gradient counts for more, so it turns sooner and overshoots less "
+                "than Adam."
+            ),
+            "fails": (
+                r"The momentum $\mu_t$ starts near $\beta_1/2$ and takes thousands of steps to "
+                r"reach $\beta_1$, so a short run builds less speed along a valley."
+            ),
+            "frameworks": (
+                r"This is PyTorch's form, with $\psi = 0.004$. Keras uses $\psi = 1$. Optax has "
+                r"no schedule and keeps $\mu = \beta_1$. The three give different paths."
+            ),
+            "paper": "Dozat (2016), Incorporating Nesterov momentum into Adam",
+        },
+        "zh": {
+            "name": "Nadam",
+            "summary": "加入 Nesterov 前瞻的 Adam，动量随时间逐渐增大。",
+            "helps": "最新的梯度权重更大，所以比 Adam 转向更早、过冲更小。",
+            "fails": (
+                r"动量 $\mu_t$ 从约 $\beta_1/2$ 起步，要几千步才接近 $\beta_1$，步数较少时沿谷底"
+                "积累的速度较小。"
+            ),
+            "frameworks": (
+                r"这里与 PyTorch 一致，$\psi = 0.004$。Keras 取 $\psi = 1$。optax 不调度动量，始"
+                r"终取 $\mu = \beta_1$。三者的路径各不相同。"
+            ),
+        },
     },
 )

@@ -68,8 +68,44 @@ OPTIMIZER = Optimizer(
         r"<v> = <beta2> \cdot <v-> + (1 - <beta2>) \cdot (<used> \cdot <g>)^2",
         r"<x> = <x-> - \rate{\frac{<step>}{\sqrt{<v>} + <distance> \cdot <eps>}} \cdot <m>",
     ),
+    scene={
+        "surface": {"formula": "(x - 300)^2 + 4(y - 100)^2"},
+        "start": [0, 0],
+        "steps": 300,
+        "runners": [{"optimizer": "prodigy"}, {"optimizer": "adam", "params": {"lr": 0.1}}],
+    },
     text={
-        "en": {"name": "Prodigy"},
-        "zh": {"name": "Prodigy"},
+        "en": {
+            "name": "Prodigy",
+            "summary": (
+                "Adam, with its rate set by a growing estimate $d$ of the distance to the minimum."
+            ),
+            "helps": r"It finds the scale of the problem by itself, so $\eta$ can stay at 1.",
+            "fails": (
+                "It spends its first steps growing $d$ from $d_0$. The estimate assumes a "
+                "convex loss and never shrinks, so it may need a schedule to settle."
+            ),
+            "frameworks": (
+                "This follows `optax.contrib`, which always corrects Adam's bias; the paper's "
+                "algorithm does not. PyTorch and Keras have no Prodigy."
+            ),
+            "paper": (
+                "Mishchenko and Defazio (2024), Prodigy: an expeditiously adaptive "
+                "parameter-free learner"
+            ),
+        },
+        "zh": {
+            "name": "Prodigy",
+            "summary": "用到极小值距离的估计 $d$ 来设定学习率的 Adam，这个估计只增不减。",
+            "helps": r"能自己找到问题的尺度，$\eta$ 保持为 1 即可。",
+            "fails": (
+                "最初若干步都花在让 $d$ 从 $d_0$ 长大上。这个估计假设损失是凸的，而且从不减小，"
+                "所以可能要靠学习率调度才能停稳。"
+            ),
+            "frameworks": (
+                "这里与 `optax.contrib` 一致，总是做 Adam 的偏差修正；原论文的算法不做。"
+                "PyTorch 和 Keras 没有 Prodigy。"
+            ),
+        },
     },
 )

@@ -56,8 +56,50 @@ OPTIMIZER = Optimizer(
         r" \quad (\rho_t \le 5 \Rightarrow s_t = 1)",
         r"<x> = <x-> - \rate{<lr> \cdot <scale>} \cdot \frac{<m>}{<bias1>}",
     ),
+    scene={
+        "surface": {"formula": "0.1x^2 + 2y^2", "window": [-6, 3, -3.2, 3.2]},
+        "start": [-5, -2],
+        "steps": 400,
+        "runners": [
+            {"optimizer": "radam", "params": {"lr": 0.1}},
+            {"optimizer": "adam", "params": {"lr": 0.1}},
+        ],
+    },
     text={
-        "en": {"name": "RAdam"},
-        "zh": {"name": "RAdam"},
+        "en": {
+            "name": "RAdam",
+            "summary": (
+                "Plain momentum until the second moment can be trusted, then Adam with a "
+                "rising rate."
+            ),
+            "helps": (
+                "It has a warm-up built in, so a few early gradients cannot set the scale of "
+                "the steps."
+            ),
+            "fails": (
+                r"At the default $\beta_2$ its first five steps are not divided at all, and on "
+                "a steep surface they can throw it far away. The warm-up then takes thousands "
+                "of steps."
+            ),
+            "frameworks": (
+                r"The paper switches once $\rho_t > 4$; PyTorch and optax switch at 5, as here. "
+                r"PyTorch adds $\epsilon$ before the bias correction, as here, and optax after "
+                "it. Keras has no RAdam."
+            ),
+            "paper": "Liu et al. (2020), On the variance of the adaptive learning rate and beyond",
+        },
+        "zh": {
+            "name": "RAdam",
+            "summary": "二阶矩还不可靠时只用动量，之后变成学习率逐渐升高的 Adam。",
+            "helps": "自带预热，最初几个梯度不会左右步长的尺度。",
+            "fails": (
+                r"在默认的 $\beta_2$ 下，前五步完全不做归一化，在陡峭的曲面上可能被甩得很远。之"
+                "后的预热要持续几千步。"
+            ),
+            "frameworks": (
+                r"原论文在 $\rho_t > 4$ 时切换；PyTorch 和 optax 与这里一样以 5 为界。PyTorch 与"
+                r"这里一样在偏差修正之前加 $\epsilon$，optax 在之后加。Keras 没有 RAdam。"
+            ),
+        },
     },
 )
