@@ -36,11 +36,11 @@ OPTIMIZER = Optimizer(
         r" - \rate{\frac{<lr>}{\sqrt{\frac{<v>}{<bias2>}} + <eps>}} \cdot \frac{<m>}{<bias1>}",
     ),
     scene={
-        "surface": {"formula": "(x - 3)^2/4 + (y - 2)^2", "window": [-2, 5, -1.5, 3.5]},
-        "start": [-1, 3],
+        "surface": {"formula": "(x - 4)^2/4 + (y - 3)^2", "window": [-2, 6, -1.5, 4.5]},
+        "start": [-1, 0.5],
         "steps": 300,
         "runners": [
-            {"optimizer": "adamw", "params": {"lr": 0.1, "weight_decay": 0.2}},
+            {"optimizer": "adamw", "params": {"lr": 0.1, "weight_decay": 0.5}},
             {"optimizer": "adam", "params": {"lr": 0.1}},
         ],
     },
@@ -56,7 +56,8 @@ OPTIMIZER = Optimizer(
             ),
             "fails": (
                 "It does not minimize the loss that is drawn: the decay holds it on the "
-                "origin's side of the minimum."
+                r"origin's side of the minimum, and it cannot rest beyond $1/\lambda$ on any "
+                "axis."
             ),
             "frameworks": (
                 "PyTorch, Keras and optax all multiply the decay by the rate, as here. Their "
@@ -72,7 +73,10 @@ OPTIMIZER = Optimizer(
             "name": "AdamW",
             "summary": "在 Adam 之外加一个指向原点的拉力，这个拉力不经过逐轴缩放。",
             "helps": r"无论历史梯度如何，每个权重每步都按同样的比例 $\eta\lambda$ 衰减。",
-            "fails": "它最小化的并不是图上的损失：权重衰减把它拉向极小值靠近原点的一侧。",
+            "fails": (
+                "它最小化的并不是图上的损失：权重衰减把它拉向极小值靠近原点的一侧，每个坐标都不"
+                r"可能停在 $1/\lambda$ 之外。"
+            ),
             "frameworks": (
                 "PyTorch、Keras 和 optax 与这里一样，都把衰减系数乘以学习率。它们默认的 "
                 r"$\lambda$ 分别是 0.01、0.004 和 0.0001。"

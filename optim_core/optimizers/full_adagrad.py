@@ -46,7 +46,7 @@ OPTIMIZER = Optimizer(
     ),
     scene={
         "surface": {"id": "ellipse", "params": {"kappa": 20, "angle": 45}},
-        "start": [-2.5, -3.2],
+        "start": [-3.6, -1.6],
         "steps": 150,
         "runners": [
             {"optimizer": "full_adagrad", "params": {"lr": 2}},

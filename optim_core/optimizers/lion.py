@@ -38,10 +38,10 @@ OPTIMIZER = Optimizer(
         "start": [-5, -2],
         "steps": 300,
         "runners": [
-            {"optimizer": "lion", "params": {"lr": 0.1}},
+            {"optimizer": "lion", "params": {"lr": 0.1, "beta2": 0.9}},
             {
                 "optimizer": "lion",
-                "params": {"lr": 0.1},
+                "params": {"lr": 0.1, "beta2": 0.9},
                 "schedule": "cosine",
                 "label": "Lion, η → 0",
             },

@@ -44,9 +44,9 @@ OPTIMIZER = Optimizer(
                 "minimum."
             ),
             "fails": (
-                "It overshoots and rings. The swing shrinks by no more than a factor "
-                r"$\sqrt{\rho}$ a step, so on a well-conditioned bowl $\rho = 0.9$ is slower "
-                r"than none. It is stable for $\eta\lambda_{\max} < 2(1+\rho)$."
+                r"It overshoots and rings. Each step keeps at least $\sqrt{\rho}$ of the swing, "
+                r"so on a well-conditioned bowl $\rho = 0.9$ is slower than none. It is stable "
+                r"for $\eta\lambda_{\max} < 2(1+\rho)$."
             ),
             "frameworks": (
                 "This is the form of PyTorch, optax and Dive into Deep Learning. Keras keeps "
@@ -69,8 +69,8 @@ OPTIMIZER = Optimizer(
                 r"$1/(1-\rho)$ 倍。还可能冲过较浅的极小值。"
             ),
             "fails": (
-                r"会冲过头并来回振荡。振幅每步至多缩小到 $\sqrt{\rho}$ 倍，所以在条件数小的碗"
-                r"里，$\rho = 0.9$ 反而比不用动量更慢。稳定条件是 "
+                r"会冲过头并来回振荡。每一步之后振幅至少还剩 $\sqrt{\rho}$ 倍，所以在条件数小的"
+                r"碗里，$\rho = 0.9$ 反而比不用动量更慢。稳定条件是 "
                 r"$\eta\lambda_{\max} < 2(1+\rho)$。"
             ),
             "frameworks": (

@@ -69,7 +69,7 @@ OPTIMIZER = Optimizer(
         r"<x> = <x-> - \rate{\frac{<step>}{\sqrt{<v>} + <distance> \cdot <eps>}} \cdot <m>",
     ),
     scene={
-        "surface": {"formula": "(x - 300)^2 + 4(y - 100)^2"},
+        "surface": {"formula": "(x - 300)^2 + 4(y - 100)^2", "window": [-60, 500, -110, 290]},
         "start": [0, 0],
         "steps": 300,
         "runners": [{"optimizer": "prodigy"}, {"optimizer": "adam", "params": {"lr": 0.1}}],
