@@ -22,7 +22,11 @@ Ints = Annotated[Any, types.CPointer(types.int64)]
 Rows = Annotated[Any, types.CPointer(types.CPointer(types.float64))]
 
 _SCALARS = {int: types.int64, float: types.float64, type(None): types.void}
-_CTYPES = {types.int64: ctypes.c_int64, types.float64: ctypes.c_double, types.void: None}
+_CTYPES: dict[Any, Any] = {
+    types.int64: ctypes.c_int64,
+    types.float64: ctypes.c_double,
+    types.void: None,
+}
 _loading = threading.RLock()
 
 

@@ -109,7 +109,7 @@ class Machine:
         return self._job.trials
 
     def _wire_tapes(self, explaining: bool) -> None:
-        """Points a typed rule's ports at the lanes. Its last two tapes are with and without parts."""
+        """Points a typed rule's ports at the lanes. Its last tape also reports the parts."""
         program = self._columns.plan.optimizer.program
         assert program is not None
         self._memory, self._slots = program.allocate({}, 2 * WIDTH)

@@ -46,7 +46,7 @@ def shuffled(seed: int, epoch: int, count: int, place: int) -> int:
     result is below `count` permutes the samples, without storing their order.
     """
     key = _mix(_mix(seed, _SHUFFLE), epoch)
-    bits = 2
+    bits = 3  # narrower halves mix measurably unevenly in so few rounds
     while 1 << 2 * bits < count:
         bits += 1
     mask = (1 << bits) - 1

@@ -1,7 +1,8 @@
 """Exact derivatives of a graph, by the chain rule.
 
-Three operations are born here. `chain(a, b)` is a*b with 0*inf = 0, which gives the tip of a cone
-the slope 0. `nonnegative(u)` is NaN below 0, so that log has no slope where it has no value.
+Four operations are born here. `chain(a, b)` is a*b with 0*inf = 0, which gives the tip of a cone
+the slope 0. `gate(a, b)` is a*b, and 0 wherever a is, so that the loser of a min or max has no say.
+`nonnegative(u)` is NaN below 0, so that log has no slope where it has no value.
 `sech2(u)` stands for 1 - tanh(u)^2, which would cancel to 0 on a plateau.
 """
 
@@ -72,6 +73,10 @@ def _chain(g: Algebra, a: int, b: int) -> int:
     return g.mul(a, b) if plain else g.apply("chain", a, b)
 
 
+def _gate(g: Algebra, share: int, slope: int) -> int:
+    return g.apply("gate", share, slope) if g.literal(slope) is None else g.mul(share, slope)
+
+
 def _binary(g: Algebra, f: int, da: int, db: int) -> int:
     op, (a, b), _ = g.graph.nodes[f]
     match op:
@@ -83,6 +88,8 @@ def _binary(g: Algebra, f: int, da: int, db: int) -> int:
             return g.add(g.mul(da, b), g.mul(a, db))
         case "chain":
             return g.add(_chain(g, da, b), _chain(g, a, db))
+        case "gate":
+            return _gate(g, a, db)
         case "div":
             return g.div(g.sub(da, g.mul(f, db)), b)
         case "atan2":
@@ -92,7 +99,7 @@ def _binary(g: Algebra, f: int, da: int, db: int) -> int:
             return g.add(_power_by_base(g, a, b, da), by_exponent)
     # min and max: a tie shares the slope equally, as in PyTorch.
     lead = g.apply("sign", g.apply("sub", *((a, b) if op == "max" else (b, a))))
-    return g.scale(0.5, g.add(_chain(g, g.add(g.one, lead), da), _chain(g, g.sub(g.one, lead), db)))
+    return g.scale(0.5, g.add(_gate(g, g.add(g.one, lead), da), _gate(g, g.sub(g.one, lead), db)))
 
 
 def _power_by_base(g: Algebra, a: int, b: int, da: int) -> int:

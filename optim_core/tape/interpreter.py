@@ -18,7 +18,7 @@ class Op(IntEnum):
     EXP, LOG, SIN, COS, TANH, SQRT = auto(), auto(), auto(), auto(), auto(), auto()
     ABS, SIGN, MIN, MAX, CHAIN, NONNEGATIVE = auto(), auto(), auto(), auto(), auto(), auto()
     POW, CBRT, FLOOR, ERF, TAN, SINH, COSH = auto(), auto(), auto(), auto(), auto(), auto(), auto()
-    ASIN, ACOS, ATAN, ATAN2 = auto(), auto(), auto(), auto()
+    ASIN, ACOS, ATAN, ATAN2, GATE = auto(), auto(), auto(), auto(), auto()
 
 
 @kernel
@@ -66,6 +66,9 @@ def _kinked(op: int, out: Floats, a: Floats, b: Floats, n: int) -> None:
         for i in range(n):
             product = a[i] * b[i]
             out[i] = 0.0 if math.isnan(product) & (abs(a[i] + b[i]) == math.inf) else product
+    elif op == Op.GATE:
+        for i in range(n):
+            out[i] = 0.0 if a[i] == 0.0 else a[i] * b[i]
     elif op == Op.NONNEGATIVE:
         for i in range(n):
             out[i] = math.nan if a[i] < 0.0 else a[i]

@@ -115,7 +115,10 @@ def sine(out: Floats, a: Floats, n: int, quarter_turns: int) -> None:
         r = _fma(-k, _HALF_PI[2], _fma(-k, _HALF_PI[1], _fma(-k, _HALF_PI[0], x)))
         z = r * r
         quadrant = _bits(rounded) + quarter_turns
-        odd, even = _fma(r * z, _horner(z, _SIN), r), _fma(z, _horner(z, _COS), 1.0)
+        odd, even = (
+            math.copysign(_fma(r * z, _horner(z, _SIN), r), x if k == 0 else r),
+            _fma(z, _horner(z, _COS), 1.0),
+        )
         out[i] = _from_bits(_bits(even if quadrant & 1 else odd) ^ ((quadrant & 2) << 62))
     if huge:
         for i in range(n):
