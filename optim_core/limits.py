@@ -15,3 +15,5 @@ WORK = 100_000_000_000  # tape instructions for one scenario
 COORDINATE = 1e100
 FILE_BYTES = 16 * 2**20
 LINK_CHARACTERS = 6000  # proxies refuse request lines past 8 kB
+MESSAGE_CHARACTERS = 2**19
+MESSAGES_PER_SECOND = 200

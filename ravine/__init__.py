@@ -1,8 +1,33 @@
 """Ravine: race gradient descent and its relatives across 2D loss surfaces."""
 
-from ravine.errors import ScenarioError
-from ravine.race import endpoints, run
-from ravine.result import Result, Run
-from ravine.scenario import Scenario
+import importlib
+from typing import TYPE_CHECKING, Any
 
-__all__ = ["Result", "Run", "Scenario", "ScenarioError", "endpoints", "run"]
+if TYPE_CHECKING:
+    from ravine.errors import ScenarioError as ScenarioError
+    from ravine.race import endpoints as endpoints
+    from ravine.race import run as run
+    from ravine.result import Result as Result
+    from ravine.result import Run as Run
+    from ravine.scenario import Scenario as Scenario
+
+# Imported on first use, so that the server can listen and `--help` can answer while Numba loads.
+_HOMES = {
+    "Result": "result",
+    "Run": "result",
+    "Scenario": "scenario",
+    "ScenarioError": "errors",
+    "endpoints": "race",
+    "run": "race",
+}
+__all__ = list(_HOMES)
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _HOMES:
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    return getattr(importlib.import_module(f"{__name__}.{_HOMES[name]}"), name)
+
+
+def __dir__() -> list[str]:
+    return __all__

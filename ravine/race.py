@@ -58,8 +58,8 @@ def run_one(scene: Scene, runner: Runner) -> Run:
     return Run(
         runner=runner,
         reason=Reason(verdicts.reasons[0]),
-        path=paths[0, :count],
-        loss=losses[0, :count],
+        path=paths[0, :count].copy(),
+        loss=losses[0, :count].copy(),
         settled_step=int(verdicts.settled[0]) if verdicts.settled[0] >= 0 else None,
         evaluations=_evaluations(plan, trace, count),
         target=_finite_point(verdicts.targets[0]),

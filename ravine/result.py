@@ -46,11 +46,24 @@ class Run:
     def outcome(self) -> str:
         return self.reason.outcome
 
+    @property
+    def steps_needed(self) -> int:
+        """Until it settled, or else all that it took."""
+        return len(self.path) - 1 if self.settled_step is None else self.settled_step
+
+    @property
+    def cost(self) -> str:
+        """The evaluations up to `steps_needed`, such as "8 ∇ + 8 f"."""
+        function, gradient, hessian = (int(n[self.steps_needed]) for n in self.evaluations)
+        extras = [
+            f"{count} {symbol}" for count, symbol in ((function, "f"), (hessian, "H")) if count
+        ]
+        return " + ".join([f"{gradient} ∇", *extras])
+
     def verdict(self, words: Words) -> str:
         """The outcome in plain words."""
-        last = len(self.path) - 1
-        step = last if self.settled_step is None else self.settled_step
-        return words(f"verdict.{self.reason.name.lower()}", step=step, next=last + 1)
+        key = f"verdict.{self.reason.name.lower()}"
+        return words(key, step=self.steps_needed, next=len(self.path))
 
     def to_dict(self) -> dict[str, Any]:
         return {

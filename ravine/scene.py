@@ -1,6 +1,7 @@
 """A scenario made ready to run, with everything that it left open decided."""
 
 from functools import cached_property, lru_cache
+from typing import TypeVar
 
 import numpy as np
 
@@ -14,7 +15,9 @@ from ravine import datasets
 from ravine.errors import ScenarioError, blame
 from ravine.gallery import gallery
 from ravine.scenario import Runner, Scenario, SurfaceSpec, parse
-from ravine.scenario.base import with_defaults
+from ravine.scenario.base import Model, with_defaults
+
+AnyModel = TypeVar("AnyModel", bound=Model)
 
 
 class Ground:
@@ -86,12 +89,22 @@ class Scene:
             raise ScenarioError("start", "start_undefined", x=start[0], y=start[1])
         return start
 
+    def params(self, runner: Runner) -> dict[str, float]:
+        """All of a runner's parameters. A learning rate that was left out is searched for."""
+        method = runner.method
+        params = with_defaults(runner.params, method.params)
+        if method.rate and method.rate_name not in runner.params and not method.sets_own_rate:
+            params[method.rate_name] = working_rate(
+                self.terrain, self.plan(runner.but(params=params))
+            )
+        return params
+
     def plan(self, runner: Runner, starts: np.ndarray | None = None) -> Plan:
         """The run of one runner, from the scenario's start unless others are given."""
-        given, method = self.given, runner.method
-        plan = Plan(
-            optimizer=method,
-            params=with_defaults(runner.params, method.params),
+        given = self.given
+        return Plan(
+            optimizer=runner.method,
+            params=self.params(runner),
             starts=np.array(self.start) if starts is None else starts,
             steps=given.steps,
             seeds=given.seed,
@@ -100,10 +113,6 @@ class Scene:
             schedule=runner.schedule.factors(given.steps) if runner.schedule else None,
             clip=runner.clip or 0.0,
         )
-        if method.rate and method.rate_name not in runner.params and not method.sets_own_rate:
-            rate = working_rate(self.terrain, plan.but(starts=np.array(self.start)))
-            return plan.but(params={**plan.params, method.rate_name: rate})
-        return plan
 
     @cached_property
     def scenario(self) -> Scenario:
@@ -112,22 +121,25 @@ class Scene:
         taken = {runner.style for runner in given.runners}
         free = (style for style in range(len(given.runners) + len(taken)) if style not in taken)
         runners = [
-            runner.but(
-                params=self.plan(runner).params,
+            _changed(
+                runner,
+                params=self.params(runner),
                 rule=runner.rule_text,
                 style=next(free) if runner.style is None else runner.style,
                 schedule=runner.schedule and runner.schedule.but(params=runner.schedule.values),
             )
             for runner in given.runners
         ]
-        settled = {
-            "params": self.ground.constants,
-            "window": self.terrain.window,
-            "data": datasets.complete(spec) if spec.fit else None,
-        }
-        if any(getattr(spec, name) != value for name, value in settled.items()):
-            spec = spec.but(**settled)
-        return given.but(surface=spec, start=self.start, runners=runners)
+        data = datasets.complete(spec) if spec.fit else None
+        spec = _changed(spec, params=self.ground.constants, window=self.terrain.window, data=data)
+        return _changed(given, surface=spec, start=self.start, runners=runners)
+
+
+def _changed(model: AnyModel, **fields: object) -> AnyModel:
+    """`but`, at no cost for a scenario that is resolved already, as it is during a drag."""
+    olds = (getattr(model, name) for name in fields)
+    same = all(old is new or old == new for old, new in zip(olds, fields.values(), strict=True))
+    return model if same else model.but(**fields)
 
 
 def resolve(scenario: Scenario | dict) -> Scenario:

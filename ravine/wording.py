@@ -30,7 +30,7 @@ class Words:
     """`Words("zh")("outcome.saddle")`. A language that lacks a key falls back to English."""
 
     def __init__(self, language: str = ENGLISH) -> None:
-        self.language = language
+        self.language = language if language in LANGUAGES else ENGLISH
 
     def __call__(self, key: str, /, **details: object) -> str:
         return (entries(self.language).get(key) or entries(ENGLISH)[key]).format(**details)

@@ -30,6 +30,10 @@ _read_model = lru_cache(maxsize=32)(read_model)
 _read_loss = lru_cache(maxsize=32)(read_loss)
 
 
+def _digest(text: str) -> str:
+    return hashlib.sha256(text.encode()).hexdigest()[:32]
+
+
 class Data(Model):
     """`points` of one's own, or how to draw them."""
 
@@ -43,6 +47,10 @@ class Data(Model):
     seed: Seed = 0
     standardize: bool = False
     holdout: Annotated[float, Field(ge=0, le=0.9)] = 0.0  # the share of points kept from training
+
+    @cached_property
+    def key(self) -> str:
+        return _digest(self.model_dump_json())
 
 
 class SurfaceSpec(Model):
@@ -92,7 +100,9 @@ class SurfaceSpec(Model):
     @cached_property
     def key(self) -> str:
         """Equal for equal surfaces, and short however much data there is."""
-        return hashlib.sha256(self.model_dump_json().encode()).hexdigest()[:32]
+        return _digest(
+            self.model_dump_json(exclude={"data"}) + (self.data.key if self.data else "")
+        )
 
     def __hash__(self) -> int:
         return hash(self.key)

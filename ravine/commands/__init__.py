@@ -1,0 +1,1 @@
+"""One module a CLI command. Each has `add_arguments(parser)` and `main(arguments)`."""

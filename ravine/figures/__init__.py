@@ -1,0 +1,1 @@
+"""How results look, shared by the stage, Plotly figures and exports."""

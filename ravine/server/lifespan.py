@@ -1,0 +1,41 @@
+"""Starting up: the greeting, the browser, and loading the kernels while the page loads."""
+
+import asyncio
+import threading
+import webbrowser
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+
+import streamlit as st
+
+from ravine.server import address
+from ravine.wording import Words
+
+# Set once the modules that answer a page are imported. Threads that import the same packages at
+# once can deadlock, so everyone else waits for this.
+imported = threading.Event()
+
+
+async def loaded() -> None:
+    if not imported.is_set():
+        await asyncio.to_thread(imported.wait)
+
+
+def _warm_up() -> None:
+    try:
+        from ravine.server.warm import warm_up
+    finally:
+        imported.set()
+    warm_up()
+
+
+@asynccontextmanager
+async def lifespan(_app: object) -> AsyncIterator[None]:
+    words = Words()
+    threading.Thread(target=_warm_up, name="ravine-warm-up", daemon=True).start()
+    print(words("server.ready", url=address.url()), flush=True)
+    if lan := address.lan_url():
+        print(words("server.lan", url=lan), flush=True)
+    if not st.get_option("server.headless"):
+        threading.Thread(target=webbrowser.open, args=(address.url(),), daemon=True).start()
+    yield

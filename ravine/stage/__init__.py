@@ -1,0 +1,1 @@
+"""The stage: one browser component, and the frames that Python computes for it."""

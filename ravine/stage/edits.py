@@ -1,0 +1,50 @@
+"""A scenario as the browser holds it, and the changes that the browser sends back."""
+
+from collections.abc import Sequence
+from typing import Any
+from weakref import WeakValueDictionary
+
+from ravine.errors import ScenarioError, quoted
+from ravine.scenario import Data, Scenario, parse
+
+Change = tuple[str, Any]  # a dotted path, such as "runners.0.params.lr", and a value; None unsets
+
+MOST_POINTS_SENT = 2000
+
+# Larger tables stay here for as long as a visitor's session holds them. The key is a hash of the
+# content, so only someone who has the data can name it.
+_held: WeakValueDictionary[str, Data] = WeakValueDictionary()
+
+
+def for_browser(scenario: Scenario) -> dict[str, Any]:
+    data = scenario.surface.data
+    if not data or len(data.points or ()) <= MOST_POINTS_SENT:
+        return scenario.to_dict()
+    _held[data.key] = data
+    fields = scenario.model_dump(mode="json", exclude_none=True, exclude={"surface": {"data"}})
+    fields["surface"]["data"] = data.key
+    return fields
+
+
+def edited(fields: dict[str, Any], changes: Sequence[Change]) -> Scenario:
+    """The scenario that `for_browser` gave, with changes. It alters `fields`."""
+    for path, value in changes:
+        *parents, last = path.split(".")
+        try:
+            place: Any = fields
+            for name in parents:
+                place = place[int(name)] if isinstance(place, list) else place.setdefault(name, {})
+            if isinstance(place, list):
+                place[int(last)] = value
+            elif value is None:
+                place.pop(last, None)
+            else:
+                place[last] = value
+        except (AttributeError, IndexError, TypeError, ValueError):
+            raise ScenarioError(quoted(path), "invalid.extra_forbidden") from None
+    surface = fields.get("surface")
+    if isinstance(surface, dict) and isinstance(key := surface.get("data"), str):
+        if (data := _held.get(key)) is None:
+            raise ScenarioError("", "data_gone")
+        surface["data"] = data
+    return parse(fields)

@@ -1,0 +1,56 @@
+"""The contour picture and its stationary points."""
+
+from typing import Any
+
+import numpy as np
+
+from optim_core.analysis.terrain import Window
+from ravine.figures.relief import marks, relief
+from ravine.figures.style import STATIONARY_MARKERS
+from ravine.scenario.base import Coordinate, Model
+from ravine.stage import controls
+from ravine.stage.frame import Request
+from ravine.stage.pack import Keyed
+
+
+class Options(Model):
+    zoom: tuple[Coordinate, Coordinate, Coordinate, Coordinate] | None = None
+    caption: bool = True
+
+
+def build(request: Request, options: Options) -> Keyed:
+    scenario = request.scenario
+    window = request.scene.terrain.window
+    if (zoom := options.zoom) and zoom[0] < zoom[1] and zoom[2] < zoom[3]:
+        window = zoom
+    looks = (scenario.view.levels, scenario.view.even_levels, options.caption)
+    identity = (scenario.surface.key, window, looks, request.words.language)
+    return Keyed(identity, lambda: _described(request, window, options))
+
+
+def _described(request: Request, window: Window, options: Options) -> dict[str, Any]:
+    words, spec, view = request.words, request.scenario.surface, request.scenario.view
+    ground = relief(request.scene.terrain, window, view.levels, view.even_levels)
+    about = spec.built_in.says(words, "about") if spec.built_in and not spec.model else ""
+    return {
+        "window": window,
+        "rows": ground.loss.shape[0],
+        "columns": ground.loss.shape[1],
+        "loss": np.clip(ground.loss, -3e38, 3e38).astype("f4"),
+        "height": ground.height.astype("f4"),
+        "levels": len(ground.levels),
+        "has_void": bool(np.isnan(ground.loss).any()),
+        "variables": spec.reading.variables,
+        "caption": about if options.caption else "",
+        "marks": [
+            {
+                "name": words(f"kind.{kind}"),
+                "symbol": STATIONARY_MARKERS[kind],
+                "x": [point.x for point in points],
+                "y": [point.y for point in points],
+                "loss": [point.loss for point in points],
+            }
+            for kind, points in marks(request.scene.ground.stationary).items()
+        ],
+        "controls": [controls.toggle("view.panels", words("stage.panels"))],
+    }

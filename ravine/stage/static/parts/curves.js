@@ -1,0 +1,103 @@
+/** The loss curves. */
+
+import { Chart, whenWanted } from "../chart.js";
+import { ControlGroup } from "../controls.js";
+import { el, setText } from "../dom.js";
+import { pixelOf } from "../paint.js";
+import { asText } from "../plotly.js";
+import { hoverTrace, Trails } from "../trails.js";
+
+/** @param {import("../stage.js").Stage} stage */
+export function attach(stage) {
+  const chart = new Chart(stage, stage.say("stage.curves"), { resized: redraw });
+  const trails = new Trails(stage, chart);
+  const setStale = whenWanted(stage, chart, redraw);
+  const switches = new ControlGroup(stage);
+  const title = el("span", { class: "rv-caption rv-title" });
+  chart.bar.append(title, switches.element);
+  chart.element.classList.add("rv-curves");
+  stage.slots.side.append(chart.element);
+  const drawn = { meaning: "", axes: "", lines: "" };
+
+  const meaning = () =>
+    [
+      stage.frame.curves.meaning,
+      stage.frame.curves.x_end * Number(stage.scenario.view.x_axis === "steps"),
+      stage.themeName,
+      stage.scale,
+    ].join();
+  const axes = () => [stage.frame.curves.span, stage.frame.curves.x_end].join();
+  const lines = () => stage.frame.curves.lines.map((/** @type {any} */ line) => line.$key).join();
+
+  async function redraw() {
+    await draw();
+    stage.paint();
+  }
+
+  function draw() {
+    const { curves } = stage.frame;
+    const { scale } = stage;
+    Object.assign(drawn, { meaning: meaning(), axes: axes(), lines: lines() });
+    setStale(false);
+    const hover = `<b>%{meta[0]}</b><br>${stage.say("stage.step")} %{customdata[0]}<br>${stage.say("stage.loss")} %{customdata[1]:.6g}<extra></extra>`;
+    const traces = trails.trails.map((trail, index) => ({
+      ...hoverTrace(
+        trail,
+        stage.colour(trail.run),
+        curves.lines[index].loss ?? trail.run.loss,
+        hover,
+      ),
+      meta: [asText(trail.run.label)],
+    }));
+    /** @type {[number, string][] | null} */
+    const ticks = curves.ticks;
+    const { id, formula } = stage.scenario.surface;
+    return chart.draw(traces, {
+      margin: { l: 52 * scale, r: 12 * scale, t: 4 * scale, b: 36 * scale },
+      uirevision: [curves.meaning, id, formula].join(), // a zoom outlasts tuning
+      xaxis: chart.axis(curves.x_title, { range: [0, curves.x_end * 1.01] }),
+      yaxis: chart.axis("", {
+        range: [...curves.span],
+        tickvals: ticks?.map(([place]) => place),
+        ticktext: ticks?.map(([, text]) => text),
+      }),
+    });
+  }
+
+  /**
+   * @param {any} line
+   * @param {number} index
+   * @returns {import("../trails.js").Trail}
+   */
+  function trailOf(line, index) {
+    const run = stage.frame.runs[index];
+    return {
+      line,
+      run,
+      pane: 0,
+      behind(pen, pane) {
+        if (!line.band) return;
+        const [low, high] = line.band.map((/** @type {Float64Array} */ y) => ({ x: line.x, y }));
+        pen.beginPath();
+        for (let step = 0; step < line.x.length; step++) pen.lineTo(...pixelOf(pane, low, step));
+        for (let step = line.x.length; step--; ) pen.lineTo(...pixelOf(pane, high, step));
+        Object.assign(pen, { fillStyle: stage.colour(run), globalAlpha: 0.16 });
+        pen.fill();
+      },
+    };
+  }
+
+  return {
+    async frame() {
+      const { curves } = stage.frame;
+      setText(title, (title.title = curves.y_title));
+      switches.show(curves.controls);
+      trails.set(curves.lines.map(trailOf), lines());
+      // During a drag the axes hold still, unless they would no longer read true.
+      if (drawn.meaning !== meaning() || (drawn.axes !== axes() && !stage.dragging)) await draw();
+      else setStale(drawn.lines !== lines());
+    },
+    paint: () => trails.paint(),
+    dispose: () => chart.dispose(),
+  };
+}

@@ -1,0 +1,282 @@
+/** The stage: it holds the frame and the clock, and passes them to its parts. See docs/stage.md. */
+
+import { Clock } from "./clock.js";
+import { el } from "./dom.js";
+import { Draft } from "./draft.js";
+import { Status } from "./status.js";
+
+/**
+ * What a part's `attach(stage)` returns. All hooks are optional.
+ * @typedef {object} Part
+ * @property {() => void | Promise<unknown>} [frame] the frame, the theme or the dragging changed
+ * @property {() => void} [paint] called after `frame`, and whenever the clock moves
+ * @property {() => void} [connection] the socket opened or closed
+ * @property {() => void} [dispose]
+ */
+
+const SLOTS = { top: "", landscape: "left", under: "left", side: "right", list: "right" };
+
+export class Stage {
+  /** @type {any} */
+  setup;
+  /** @type {any} */
+  frame;
+  /** @type {Record<string, any>} what parts offer each other, such as `landscape` */
+  shared = {};
+  /** @type {Record<string, HTMLElement>} */
+  slots = {};
+  dragging = false;
+  /** Sizes on a canvas are multiplied by this, so that a larger font enlarges everything. */
+  scale = 1;
+  themeName = "light";
+  /** Aborted when the parts are taken down. Pass it to listeners outside the stage. */
+  signal = AbortSignal.abort();
+  /** @type {Part[]} */
+  #parts = [];
+  #abort = new AbortController();
+  #partsKey = "";
+  #subject = "";
+  #drawn = 0;
+  #queue = Promise.resolve();
+
+  /**
+   * @param {HTMLElement} parent
+   * @param {(script: string) => Promise<{attach: (stage: Stage) => Part}>} load
+   * @param {import("./draft.js").Host} [host] without one, the stage only plays
+   */
+  constructor(parent, load, host) {
+    this.load = load;
+    this.root = el("div", { class: "rv-stage", "data-testid": "stage", "data-drawn": 0 });
+    /** @type {Record<string, HTMLElement>} */
+    const columns = {
+      "": this.root,
+      left: el("div", { class: "rv-left" }),
+      right: el("div", { class: "rv-right" }),
+    };
+    for (const [name, column] of Object.entries(SLOTS)) {
+      this.slots[name] = columns[column].appendChild(el("div", { class: `rv-${name}` }));
+    }
+    this.root.append(columns.left, columns.right);
+    parent.append(this.root);
+    this.status = new Status(this.root);
+    this.clock = new Clock(() => this.paint());
+    this.draft = host && new Draft(this, host);
+    // The style sheet gives `color` a transition, which is how we hear of a change of theme.
+    this.root.addEventListener("transitionend", (event) => {
+      if (event.target === this.root) this.restyle();
+    });
+  }
+
+  get scenario() {
+    return this.frame.scenario;
+  }
+
+  /** The colours of figures/style.py. */
+  get theme() {
+    return this.setup.themes[this.themeName];
+  }
+
+  /** @param {{style: number}} run */
+  colour(run) {
+    return this.theme.runners[run.style % this.theme.runners.length];
+  }
+
+  /**
+   * @param {string} key
+   * @param {Record<string, string | number>} [details]
+   * @returns {string}
+   */
+  say(key, details = {}) {
+    return this.setup.words[key].replace(
+      /\{(\w+)\}/g,
+      (/** @type {string} */ _, /** @type {string} */ name) => details[name],
+    );
+  }
+
+  /**
+   * The value at a dotted path of the scenario, unanswered edits included.
+   * @param {string} path
+   */
+  value(path) {
+    const edited = this.draft?.changes.get(path);
+    return edited ?? path.split(".").reduce((place, name) => place?.[name], this.scenario);
+  }
+
+  /**
+   * Previews changes while a control is held. `release` must follow.
+   * @param {import("./draft.js").Change[]} changes
+   */
+  drag(changes) {
+    this.dragging = this.clock.held = true;
+    this.draft?.edit(changes);
+  }
+
+  release() {
+    if (!this.dragging) return;
+    this.dragging = this.clock.held = false;
+    this.draft?.commit();
+    this.present(this.frame, false);
+  }
+
+  /**
+   * Changes the scenario at one go.
+   * @param {import("./draft.js").Change[]} changes
+   */
+  set(changes) {
+    this.draft?.edit(changes);
+    this.draft?.commit();
+  }
+
+  /**
+   * Changes the options of a part's section for this visitor, or with none restores the page's.
+   * @param {string} part
+   * @param {object} [options]
+   */
+  setOptions(part, options) {
+    if (!this.draft) return;
+    if (options) this.draft.options[part] = options;
+    else delete this.draft.options[part];
+    this.draft.preview();
+  }
+
+  /**
+   * Runs a module of stage/tasks/ on the scenario. It cancels the channel's earlier task.
+   * @param {string} channel
+   * @param {string} task
+   * @param {object} options
+   * @param {(answer: {value?: any, progress?: number, done?: boolean, error?: string}) => void} receive
+   */
+  task(channel, task, options, receive) {
+    this.draft?.live.ask(channel, { ...this.draft.request, task, options }, (answer) =>
+      receive(answer.lost ? { done: true, error: this.say("stage.needs_connection") } : answer),
+    );
+  }
+
+  /**
+   * Calls the page's handler for an event, given in `stage(on=...)`.
+   * @param {string} name
+   * @param {any} [value]
+   */
+  send(name, value) {
+    this.draft?.host("event", { name, value });
+  }
+
+  /**
+   * Takes what ui/stage.py sent.
+   * @param {any} data
+   */
+  receive(data) {
+    this.#enqueue(async () => {
+      this.setup = data.setup;
+      const rebuilt = await this.#attachParts(data.frame);
+      const current = this.draft?.confirm(data) ?? true;
+      if (current || rebuilt) await this.#show(data.frame, true);
+      if (data.notice) this.status.error(data.notice);
+      else if (current && !this.#isSame(data.frame)) this.status.error();
+      this.status.hint(data.warning ?? "");
+      this.status.progress();
+      this.confirmed = JSON.stringify(data.frame.scenario);
+    });
+  }
+
+  /**
+   * @param {any} frame
+   * @param {boolean} [isNew]
+   */
+  present(frame, isNew = true) {
+    this.#enqueue(() => this.#show(isNew ? frame : this.frame, isNew));
+  }
+
+  /** Reads the theme and the font size again, and redraws. */
+  restyle() {
+    if (!this.frame) return;
+    this.#readStyle();
+    this.present(this.frame, false);
+  }
+
+  paint() {
+    if (!this.frame) return;
+    this.notify("paint");
+    const step = String(this.clock.step);
+    if (this.root.dataset.step !== step) this.root.dataset.step = step;
+  }
+
+  /** @param {"paint" | "connection" | "dispose"} hook */
+  notify(hook) {
+    for (const part of this.#parts) part[hook]?.();
+  }
+
+  dispose() {
+    this.clock.stop();
+    this.draft?.close();
+    this.#enqueue(async () => this.#detachParts());
+    this.root.remove();
+  }
+
+  /** @param {any} frame */
+  #isSame(frame) {
+    return this.confirmed === JSON.stringify(frame.scenario);
+  }
+
+  /**
+   * Plotly draws asynchronously, so frames wait their turn.
+   * @param {() => Promise<void>} job
+   */
+  #enqueue(job) {
+    this.#queue = this.#queue.then(job).catch(reportError);
+  }
+
+  /**
+   * @param {any} frame
+   * @param {boolean} isNew
+   */
+  async #show(frame, isNew) {
+    this.frame = frame;
+    this.clock.resize(frame.scenario.steps);
+    await Promise.all(this.#parts.map((part) => part.frame?.()));
+    const { id, formula, model } = frame.scenario.surface;
+    const subject = JSON.stringify([id, formula, model]);
+    const begins = subject !== this.#subject && this.setup.autoplay;
+    this.#subject = subject;
+    if (begins) this.clock.begin();
+    else this.paint();
+    if (isNew) this.root.dataset.drawn = String(++this.#drawn);
+  }
+
+  #readStyle() {
+    const style = getComputedStyle(this.root);
+    this.scale = parseFloat(style.fontSize) / 14;
+    this.font = style.fontFamily;
+    this.themeName = Number(style.color.match(/\d+/)?.[0]) > 128 ? "dark" : "light";
+    this.root.dataset.theme = this.themeName;
+  }
+
+  /** @param {any} frame */
+  async #attachParts(frame) {
+    const { scripts, lang, layout } = this.setup;
+    const key = JSON.stringify([scripts, lang, layout]);
+    if (key === this.#partsKey) return false;
+    /** @type {{attach: (stage: Stage) => Part}[]} */
+    const modules = await Promise.all(scripts.map(this.load));
+    this.#detachParts();
+    this.#partsKey = key;
+    this.#abort = new AbortController();
+    this.signal = this.#abort.signal;
+    this.frame = frame;
+    this.root.dataset.layout = layout;
+    document.documentElement.lang = lang;
+    this.status.translate((word) => this.say(word));
+    this.#readStyle();
+    this.#parts = modules.map((module) => module.attach(this));
+    return true;
+  }
+
+  #detachParts() {
+    this.notify("dispose");
+    this.#abort.abort();
+    this.#parts = [];
+    this.shared = {};
+    if (this.draft) this.draft.options = {};
+    for (const slot of Object.values(this.slots)) slot.replaceChildren();
+  }
+}

@@ -1,0 +1,1 @@
+"""Long work for a stage. Each module has `Options` and a generator `run(request, options)`."""

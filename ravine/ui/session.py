@@ -1,0 +1,94 @@
+"""One visitor's scenario and language, kept in step with the URL."""
+
+import re
+from collections.abc import Callable
+from typing import Any
+
+import streamlit as st
+
+from ravine import links
+from ravine.errors import ScenarioError
+from ravine.scenario import Scenario
+from ravine.scene import default_scenario, resolve
+from ravine.ui.progress import progress
+from ravine.wording import ENGLISH, LANGUAGES, Words
+
+Make = Callable[[], Scenario | dict[str, Any]]
+
+
+def words() -> Words:
+    return Words(st.session_state.get("language", ENGLISH))
+
+
+def plain(text: str) -> str:
+    """Text that Streamlit's Markdown will show as it is."""
+    return re.sub(r"([!-/:-@\[-`{-~])", r"\\\1", text)
+
+
+def scenario() -> Scenario:
+    """Always resolved."""
+    if "scenario" not in st.session_state:
+        st.session_state.scenario = default_scenario()
+    return st.session_state.scenario
+
+
+def attempt(make: Make) -> ScenarioError | None:
+    """Makes a scenario the current one. If it is bad, returns why and changes nothing."""
+    try:
+        with progress(words()):
+            st.session_state.scenario = resolve(make())
+    except ScenarioError as error:
+        return error
+    st.session_state.unpublished = True
+    return None
+
+
+def change(make: Make) -> bool:
+    """`attempt`, with the reason for a refusal shown on the stage."""
+    if error := attempt(make):
+        notify(error.message(words()))
+    return error is None
+
+
+def notify(message: str) -> None:
+    st.session_state.notice = message
+
+
+def read_url() -> None:
+    """Takes the language, and the scenario of a link that was just opened or gone back to."""
+    asked = st.query_params.get("lang") or st.session_state.get("language") or st.context.locale
+    language = re.split("[-_]", asked or "")[0].lower()
+    if not st.session_state.pop("language_chosen", False):
+        st.session_state.language = language if language in LANGUAGES else ENGLISH
+    if "lang" in st.query_params or st.session_state.get("language_in_url"):
+        st.session_state.language_in_url = True
+        set_query("lang", st.session_state.language)
+
+    token = st.query_params.get(links.PARAMETER)
+    if token and token != st.session_state.get("token") and not st.session_state.get("unpublished"):
+        st.session_state.token = token
+        if error := attempt(lambda: links.decode(token)):
+            notify(words()("stage.bad_link", cause=error.message(words())))
+
+
+def choose_language(language: str) -> None:
+    st.session_state.update(language=language, language_chosen=True, language_in_url=True)
+
+
+def set_query(name: str, value: str | None) -> None:
+    """Each write adds to the browser's history, so only a change is written."""
+    if value is None:
+        st.query_params.pop(name, None)
+    elif st.query_params.get(name) != value:
+        st.query_params[name] = value
+
+
+def publish() -> bool:
+    """Puts the scenario in the URL. False if it is too large for one."""
+    if st.session_state.pop("unpublished", False) or "token" not in st.session_state:
+        try:
+            st.session_state.token = links.encode(scenario())
+        except ScenarioError:
+            st.session_state.token = None
+    set_query(links.PARAMETER, st.session_state.token)
+    return st.session_state.token is not None

@@ -1,0 +1,42 @@
+"""What surrounds every page: navigation, language and style."""
+
+import streamlit as st
+
+from ravine.paths import PACKAGE, SITE
+from ravine.server.lifespan import imported
+from ravine.wording import ENGLISH, Words
+
+PAGES = ("race", "anatomy", "escape", "maps", "lessons", "reference")
+
+_STYLE = (PACKAGE / "ui" / "shell.css").read_text("utf-8")
+
+
+def page_file(name: str) -> str:
+    """For `st.switch_page` and `st.page_link`."""
+    return str(SITE / "pages" / f"{name}.py")
+
+
+def show_page() -> None:
+    st.set_page_config(page_title="Ravine", page_icon=PACKAGE / "ui" / "icon.png", layout="wide")
+    st.html(f"<style>{_STYLE}</style>")
+    imported.wait()
+    from ravine.server.warm import first_scene_ready
+    from ravine.ui import session
+    from ravine.ui.language import language_switch
+
+    with st.container(key="starting"):
+        if not first_scene_ready.is_set():
+            language = st.query_params.get("lang") or st.context.locale or ENGLISH
+            with st.spinner(Words(language[:2])("server.compiling")):
+                first_scene_ready.wait()
+    session.read_url()
+    words = session.words()
+    pages = [
+        st.Page(page_file(name), title=words(f"page.{name}"), default=name == PAGES[0])
+        for name in PAGES
+        if (SITE / "pages" / f"{name}.py").exists()
+    ]
+    page = st.navigation(pages, position="top")
+    st.logo(str(PACKAGE / "ui" / "icon.png"))
+    language_switch()
+    page.run()
