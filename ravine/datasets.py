@@ -41,6 +41,22 @@ def predict(model: str, parameters: tuple[float, float], inputs: np.ndarray) -> 
     return curve.values(np.stack([inputs, inputs], axis=-1))
 
 
+def predicts_log_odds(spec: SurfaceSpec) -> bool:
+    """Whether the loss reads the model's output as the log-odds of label 1."""
+    base = spec.built_in
+    labelled = base and base.data and base.data.targets == "labels"
+    return bool(base and labelled and spec.fit and spec.fit[1] == base.loss)
+
+
+def fitted_curve(
+    spec: SurfaceSpec, data: Dataset, parameters: tuple[float, float], inputs: np.ndarray
+) -> np.ndarray:
+    """The fit as it is drawn among the points: over raw inputs, and for labels a probability."""
+    assert spec.fit
+    outputs = predict(spec.fit[0], parameters, (inputs - data.shift) / data.spread)
+    return (1 + np.tanh(outputs / 2)) / 2 if predicts_log_odds(spec) else outputs
+
+
 def complete(spec: SurfaceSpec) -> Data:
     """The surface's data settings, with the recipe's defaults spelt out."""
     data, recipe = spec.data or Data(), gallery()[spec.id or DEFAULT_FIT].data
@@ -59,7 +75,10 @@ def _stream(seed: int, purpose: int) -> np.random.RandomState:
 def _drawn(spec: SurfaceSpec, data: Data) -> np.ndarray:
     source = gallery()[spec.id or DEFAULT_FIT]
     recipe, count = source.data, data.samples
-    assert recipe and source.model and count and data.noise is not None
+    assert recipe
+    assert source.model
+    assert count
+    assert data.noise is not None
     inputs = _stream(data.seed, 0).uniform(*recipe.inputs, count)
     clean = predict(source.model, recipe.truth, inputs)
     if recipe.targets == "labels":
@@ -73,6 +92,10 @@ def _drawn(spec: SurfaceSpec, data: Data) -> np.ndarray:
 def dataset(spec: SurfaceSpec) -> Dataset:
     data = complete(spec)
     points = np.array(data.points) if data.points else _drawn(spec, data)
+    # Beyond 0 and 1 the cross-entropy has no lower bound.
+    if predicts_log_odds(spec) and len(odd := np.flatnonzero(np.abs(points[:, 1] - 0.5) > 0.5)):
+        value, place = float(points[odd[0], 1]), int(odd[0]) + 1
+        raise ScenarioError("surface.data.points", "table.not_a_label", value=value, place=place)
     held_out = np.zeros(len(points), bool)
     count = min(round(data.holdout * len(points)), len(points) - 1)
     held_out[np.argsort(_stream(data.seed, 2).random_sample(len(points)))[:count]] = True

@@ -38,7 +38,10 @@ _WITH_DECIMAL = {
 }
 _TO_PLAIN = {".": str.maketrans("", "", ",' "), ",": str.maketrans(",", ".", ".' ")}
 _POWERS = {"%": -2, "‰": -3}
-PLAIN = re.compile(r"[-+]?(?:[0-9]+(?:\.[0-9]*)?|\.[0-9]+)(?:[eE][-+]?[0-9]+)?")
+# As programs write numbers, unless the mark could also set off thousands. Only for speed.
+_PLAIN = re.compile(
+    r"-?(?![1-9][0-9]{0,2}[.,][0-9]{3}$)[0-9]+(?:([.,])[0-9]+)?(?:[eE][-+]?[0-9]{1,4})?"
+)
 
 
 class Number(NamedTuple):
@@ -66,6 +69,9 @@ def is_text(cell: Cell) -> bool:
 def number(cell: Cell) -> Number | None:
     if not isinstance(cell, str):
         return Number(cell, cell)
+    if plain := _PLAIN.fullmatch(cell):
+        value = float(cell.replace(",", "."))
+        return Number(None if plain[1] == "," else value, None if plain[1] == "." else value)
     text = tidy(cell)
     if text.startswith('="') and text.endswith('"'):  # how exports keep Excel from reformatting
         text = text[2:-1]

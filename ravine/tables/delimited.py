@@ -19,19 +19,21 @@ _CELLS_BETWEEN = {
 }
 _SAME_AS = {"，": ",", "；": ";", "\u3000": " ", "\r\n": "\n", "\r": "\n"}
 _DECLARATION = re.compile(r'"?sep=(.)"?[,;\s]*', re.IGNORECASE)
-_ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "gb18030", "cp1252"]
+_ENCODINGS = ["utf-8", "gb18030", "windows-1252"]
+_STRAY_NULS = 3  # more are the mark of a binary file
 _SAMPLED_LINES = 200
 _SAMPLED_CHARACTERS = 2000
 
 
 def decoded(content: bytes) -> str:
-    from charset_normalizer import from_bytes
+    from bs4.dammit import UnicodeDammit
 
-    return str(from_bytes(content, cp_isolation=_ENCODINGS, threshold=1.0).best() or "\0")
+    # A byte-order mark, or else the first that fits. Statistical guesses misread short tables.
+    return UnicodeDammit(content, user_encodings=_ENCODINGS).unicode_markup or ""
 
 
 def read_text(text: str) -> Grid:
-    if "\0" in text:
+    if text.count("\0") > _STRAY_NULS or text.startswith("%PDF"):
         raise fault("unreadable")
     text = text.lstrip("\ufeff").rstrip("\x1a")
     for typed, plain in _SAME_AS.items():

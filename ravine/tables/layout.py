@@ -3,10 +3,10 @@
 import re
 from collections import Counter
 from dataclasses import dataclass
-from itertools import islice, pairwise
+from itertools import islice
 
 from optim_core import limits
-from ravine.tables.cells import Cell, count_numbers, fault, is_missing, is_text, number, tidy
+from ravine.tables.cells import Cell, count_numbers, fault, is_text, number, tidy
 from ravine.tables.delimited import GAP, SPACE
 from ravine.tables.grid import Grid, Row
 
@@ -24,7 +24,7 @@ class Layout:
 
 
 def find_layout(grid: Grid) -> Layout:
-    rows = [row for row in grid.rows if not _is_comment(row)]
+    rows = [row for row in grid.rows if not _is_decoration(row)]
     if not rows:
         raise fault("empty")
     places = _numeric_places(rows)
@@ -44,9 +44,13 @@ def find_layout(grid: Grid) -> Layout:
     return Layout(header, body, _named(header, places))
 
 
-def _is_comment(row: Row) -> bool:
+def _is_decoration(row: Row) -> bool:
+    """A comment that could pass for data, or the rule under a typed header."""
     first = row.cells[0]
-    return isinstance(first, str) and first.startswith("# ") and count_numbers(row.cells) > 0
+    if isinstance(first, str) and first.startswith("# "):
+        return count_numbers(row.cells) > 0
+    last = row.cells[-1] or row.at(1)
+    return isinstance(last, str) and "--" in last and not "".join(map(tidy, row.cells)).strip("-:+")
 
 
 def _numeric_places(rows: list[Row]) -> list[int]:
@@ -113,20 +117,22 @@ def _is_numbered_header(rows: list[Row], places: list[int]) -> bool:
 
 
 def _aligned(header: Row | None, body: list[Row], delimiter: str) -> Row | None:
-    """R's write.table and a printed DataFrame have no header cell over the row names."""
+    """The header with its cells over their columns, or None if it is only a title."""
     if not header or not body:
         return header
-    cells = header.cells[1:] if header.cells[0] == "#" and delimiter == SPACE else header.cells
-    width = _usual_width(body)
-    if len(cells) == len(header.cells) == width - 1 and tidy(body[0].cells[-1]):
-        names = [tidy(row.cells[0]) for row in body[:_SAMPLED_ROWS]]
-        counts = all(name.isdecimal() and len(name) < 10 for name in names)
-        if counts and all(int(b) == int(a) + 1 for a, b in pairwise(names)) and int(names[0]) < 2:
+    cells, width, sample = header.cells, _usual_width(body), body[:_SAMPLED_ROWS]
+    if delimiter == SPACE and cells[0] == "#" and len(cells) > width:  # numpy.savetxt
+        return Row(header.line, cells[1:])
+    if len(cells) == width - 1 and tidy(body[0].cells[-1]):
+        # R's write.table and a printed DataFrame have no header cell over the row names.
+        names = [tidy(row.cells[0]) for row in sample]
+        counted = names in ([str(k + first) for k in range(len(names))] for first in (0, 1))
+        indexed = all(map(str.isdecimal, names)) if delimiter == GAP else counted
+        if all(map(is_text, names)) or (indexed and delimiter != ","):
             return Row(header.line, ["", *cells])
-        if all(map(is_text, names)) or (counts and delimiter in (SPACE, GAP)):
-            return Row(header.line, ["", *cells])
-    if delimiter in (SPACE, GAP) and len(header.cells) != width:
-        return Row(header.line, cells) if len(cells) == width else None
+    if delimiter in (SPACE, GAP) and len(cells) != width:
+        thousands = all(re.match(r"\d{3}\b", tidy(row.cells[-1])) for row in sample)
+        return header if thousands and len(cells) < width else None
     return header
 
 
@@ -154,7 +160,7 @@ def _is_row_index(header: Row, body: list[Row], place: int) -> bool:
     if place > 1 or not _NO_NAME.fullmatch(tidy(header.at(place))):
         return False
     cells = [row.at(place) for row in body[:_SAMPLED_ROWS]]
-    return all(tidy(cell).isdecimal() for cell in cells if number(cell) and not is_missing(cell))
+    return all(tidy(cell).isdecimal() for cell in cells if number(cell))
 
 
 def _named(header: Row | None, places: list[int]) -> dict[str, int]:

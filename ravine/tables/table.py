@@ -8,7 +8,7 @@ from typing import Literal
 from optim_core import limits
 from ravine.errors import ScenarioError, unknown_name
 from ravine.tables.cells import fault, is_missing, is_text, tidy
-from ravine.tables.column import read_column, shown_mark
+from ravine.tables.column import read_column, table_style
 from ravine.tables.delimited import decoded, read_text
 from ravine.tables.grid import Grid, Row
 from ravine.tables.layout import find_layout
@@ -42,7 +42,7 @@ class Table:
         places = list(self._layout.places.values())
         self._totals = _labelled_totals(self._layout.body)
         self._rows = [row for row in self._layout.body if row.line not in self._totals]
-        self._mark = decimal or shown_mark(self._rows, places)
+        self._style = table_style(self._rows, places, grid.delimiter, decimal)
 
     def pick(self, input: str | None = None, target: str | None = None) -> Picked:
         """The points of two columns. One that is not named is the first that is still free."""
@@ -52,7 +52,7 @@ class Table:
         free = (name for name in self.columns if name not in (input, target))
         names = (input or next(free), target or next(free))
         places = [self._layout.places[name] for name in names]
-        xs, ys = (read_column(self._rows, p, self._mark, self._grid.delimiter) for p in places)
+        xs, ys = (read_column(self._rows, p, self._style) for p in places)
 
         omissions = [Omission("total", line, label) for line, label in self._totals.items()]
         points: list[tuple[float, float]] = []

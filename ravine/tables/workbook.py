@@ -20,7 +20,7 @@ def read_workbook(content: bytes) -> Grid:
     """The first visible sheet that has two numbers in a row, twice."""
     try:
         _check_size(content)
-        book = CalamineWorkbook.from_filelike(io.BytesIO(content))
+        book = CalamineWorkbook.from_filelike(io.BytesIO(content), load_merged_cells=False)
         names = [s.name for s in book.sheets_metadata if s.visible == SheetVisibleEnum.Visible]
         grids = []
         for name in names:
