@@ -38,10 +38,9 @@ _WITH_DECIMAL = {
 }
 _TO_PLAIN = {".": str.maketrans("", "", ",' "), ",": str.maketrans(",", ".", ".' ")}
 _POWERS = {"%": -2, "‰": -3}
-# As programs write numbers, unless the mark could also set off thousands. Only for speed.
-_PLAIN = re.compile(
-    r"-?(?![1-9][0-9]{0,2}[.,][0-9]{3}$)[0-9]+(?:([.,])[0-9]+)?(?:[eE][-+]?[0-9]{1,4})?"
-)
+# Numbers as programs write them. The first form could also be thousands. Only for speed.
+_PLAIN = re.compile(r"-?(?:[1-9]\d{0,2}([.,])\d{3}|\d+(?:([.,])\d+)?(?:[eE][-+]?\d{1,4})?)", re.A)
+_MONTH = re.compile(r"(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*", re.I)
 
 
 class Number(NamedTuple):
@@ -71,7 +70,8 @@ def number(cell: Cell) -> Number | None:
         return Number(cell, cell)
     if plain := _PLAIN.fullmatch(cell):
         value = float(cell.replace(",", "."))
-        return Number(None if plain[1] == "," else value, None if plain[1] == "." else value)
+        other = float(cell.replace(plain[1], "")) if plain[1] else None if plain[2] else value
+        return Number(other, value) if "," in cell else Number(value, other)
     text = tidy(cell)
     if text.startswith('="') and text.endswith('"'):  # how exports keep Excel from reformatting
         text = text[2:-1]
@@ -81,7 +81,7 @@ def number(cell: Cell) -> Number | None:
         return None
     sign, late_sign, digits, exponent, last_sign, unit = match.groups("")
     sign += late_sign + last_sign
-    if len(sign) > 1 or (last_sign and unit):
+    if len(sign) > 1 or (unit and (last_sign or _MONTH.fullmatch(unit))):
         return None
     power = int(exponent or 0) + _POWERS.get(unit, 0)
     point, comma = (

@@ -8,7 +8,7 @@ from contextlib import suppress
 from itertools import islice
 
 from ravine.errors import ScenarioError
-from ravine.tables.cells import Cell, count_numbers, fault
+from ravine.tables.cells import Cell, count_numbers, fault, is_text
 from ravine.tables.grid import Grid, Row, filled_rows
 
 SPACE, GAP = " ", "  "  # any run of blanks; a run of two or more, as between aligned columns
@@ -18,6 +18,7 @@ _CELLS_BETWEEN = {
     GAP: re.compile(r'"([^"]*)"|([^ \t]+(?: [^ \t]+)*)'),
 }
 _SAME_AS = {"，": ",", "；": ";", "\u3000": " ", "\r\n": "\n", "\r": "\n"}
+_BRACKETED = re.compile(r"^ *[(\[]{1,2}([-+.,\deE ]+)[)\]]{1,2},? *$", re.MULTILINE)  # "(1, 2),"
 _DECLARATION = re.compile(r'"?sep=(.)"?[,;\s]*', re.IGNORECASE)
 _ENCODINGS = ["utf-8", "gb18030", "windows-1252"]
 _STRAY_NULS = 3  # more are the mark of a binary file
@@ -38,6 +39,8 @@ def read_text(text: str) -> Grid:
     text = text.lstrip("\ufeff").rstrip("\x1a")
     for typed, plain in _SAME_AS.items():
         text = text.replace(typed, plain)
+    if text.lstrip().startswith(("(", "[")):
+        text = _BRACKETED.sub(r"\1", text)
     lines = text.split("\n")
     if declared := _DECLARATION.fullmatch(lines[0]):
         lines[0] = ""
@@ -63,6 +66,13 @@ def _split(lines: list[str], delimiter: str, strict: bool = True) -> Iterator[Ro
         raise fault("quotes", line=line, value=lines[line - 1]) from None
 
 
+def _is_split(cells: list[Cell]) -> bool:
+    """Into several cells, and not merely inside a note at the end of a comma-separated row."""
+    first = str(cells[0])
+    inside_note = is_text(first) and count_numbers(list(first.split(","))) >= 2
+    return sum(cell != "" for cell in cells) > 1 and not inside_note
+
+
 def _delimiter(lines: list[str]) -> str:
     filled = (line[:_SAMPLED_CHARACTERS] for line in lines if line.strip())
     sample = list(islice(filled, _SAMPLED_LINES))
@@ -75,7 +85,7 @@ def _delimiter(lines: list[str]) -> str:
     for delimiter in _NEVER_IN_NUMBERS:
         # Even with one column of numbers: "a;1,5" must not be split at its comma instead.
         rows = zip(splits.get(delimiter, ()), numbers.get(delimiter, ()), strict=True)
-        split = sum(n > 0 and sum(cell != "" for cell in cells) > 1 for cells, n in rows)
+        split = sum(count > 0 and _is_split(cells) for cells, count in rows)
         if 2 * split > best:
             return delimiter
 

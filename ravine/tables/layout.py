@@ -12,7 +12,9 @@ from ravine.tables.grid import Grid, Row
 
 _SAMPLED_ROWS = 200
 _PREAMBLE_ROWS = 3  # lines such as "range,1,5" that may stand above a header
-_UNIT = re.compile(r"[(\[].*[)\]]|[%$€£¥]|°.?|[kcmnµμ]?[gmslLVAWJNK]|k?Hz|min|h|.{1,3}/.{1,3}|.?元")
+_UNIT = re.compile(
+    r"[(\[].*[)\]]|[%$€£¥]|°.?|[kcmnµμ]?[gmslLVAWJNK]|k?Hz|sec|min|h|.{1,3}/.{1,3}|.{0,2}[元米克秒吨]"
+)
 _NO_NAME = re.compile(r"|Unnamed: 0(\.\d+)?|\.\.\.1")
 
 
@@ -27,7 +29,8 @@ def find_layout(grid: Grid) -> Layout:
     rows = [row for row in grid.rows if not _is_decoration(row)]
     if not rows:
         raise fault("empty")
-    places = _numeric_places(rows)
+    # Lines such as "gain,2" above the table must not outvote it.
+    places = _numeric_places(rows, at_least=2) or _numeric_places(rows)
     if len(places) < 2:
         raise _too_few(rows, len(places))
     top, start = _find_header(rows, places)
@@ -35,12 +38,14 @@ def find_layout(grid: Grid) -> Layout:
     if grid.delimiter:
         header = _aligned(header, body, grid.delimiter)
     if grid.delimiter in (",", SPACE, GAP):
-        _check_widths(header, body, grid.delimiter)
+        _check_widths(header, body, places, grid.delimiter)
     places = _numeric_places(body)
     while header and places and _is_row_index(header, body, places[0]):
         del places[0]
     if len(places) < 2:
         raise _too_few(body, len(places))
+    if not header and len(body) == 2 and len(places) > 2:
+        raise fault("by_rows", count=len(places))
     return Layout(header, body, _named(header, places))
 
 
@@ -53,18 +58,18 @@ def _is_decoration(row: Row) -> bool:
     return isinstance(last, str) and "--" in last and not "".join(map(tidy, row.cells)).strip("-:+")
 
 
-def _numeric_places(rows: list[Row]) -> list[int]:
+def _numeric_places(rows: list[Row], at_least: int = 1) -> list[int]:
     """Where at least half of the filled cells are numbers, in rows spread over the table."""
     numbers: Counter[int] = Counter()
     texts: Counter[int] = Counter()
     for row in rows[:20] + rows[20 :: len(rows) // _SAMPLED_ROWS | 1]:
         found = [place for place, cell in enumerate(row.cells) if number(cell)]
-        # Titles and notes have no say, nor has a lone number among them.
-        if found:
+        if len(found) >= at_least:
             numbers.update(found)
             texts.update(place for place, cell in enumerate(row.cells) if is_text(cell))
     most = max(numbers.values(), default=0)
-    return sorted(p for p, n in numbers.items() if n >= texts[p] and (n > 1 or most < 4))
+    # A lone number, as in a title, makes no column.
+    return sorted(p for p, n in numbers.items() if n >= max(texts[p], min(most, 2)))
 
 
 def _too_few(rows: list[Row], count: int) -> Exception:
@@ -140,14 +145,15 @@ def _usual_width(body: list[Row]) -> int:
     return Counter(len(row.cells) for row in body).most_common(1)[0][0]
 
 
-def _check_widths(header: Row | None, body: list[Row], delimiter: str) -> None:
+def _check_widths(header: Row | None, body: list[Row], places: list[int], delimiter: str) -> None:
     """Commas and blanks also occur inside numbers, and would shift the cells after them."""
     width = len(header.cells) if header else _usual_width(body)
     for row in body:
         if len(row.cells) == width or count_numbers(row.cells) < 2:
             continue
         if len(row.cells) > width:
-            shifted = delimiter != "," or count_numbers(row.cells[width:]) > 0
+            strays = [c for p, c in enumerate(row.cells) if p >= width or p not in places]
+            shifted = delimiter != "," or count_numbers(strays) > 0
         else:
             shifted = delimiter != "," or not header
         if shifted:

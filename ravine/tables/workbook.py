@@ -20,11 +20,12 @@ def read_workbook(content: bytes) -> Grid:
     """The first visible sheet that has two numbers in a row, twice."""
     try:
         _check_size(content)
-        book = CalamineWorkbook.from_filelike(io.BytesIO(content), load_merged_cells=False)
+        book = CalamineWorkbook.from_filelike(io.BytesIO(content))
         names = [s.name for s in book.sheets_metadata if s.visible == SheetVisibleEnum.Visible]
         grids = []
         for name in names:
-            lines = enumerate(book.get_sheet_by_name(name).to_python(skip_empty_area=False), 1)
+            sheet = book.get_sheet_by_name(name, load_merged_cells=False)
+            lines = enumerate(sheet.to_python(skip_empty_area=False), 1)
             rows = filled_rows(Row(line, list(map(_cell, cells))) for line, cells in lines)
             grids.append(Grid(rows, sheet=name if len(names) > 1 else None))
             if sum(count_numbers(row.cells) >= 2 for row in rows[:200]) >= 2:
