@@ -1,14 +1,11 @@
 """The samples of a data surface: drawn or given, split, and standardized."""
 
 from dataclasses import dataclass
-from functools import lru_cache
 
 import numpy as np
 
-from optim_core.formula import read_model
-from optim_core.surface import Samples, Surface, with_derivatives
-from optim_core.tape.algebra import Algebra
-from optim_core.tape.program import Program
+from optim_core.predictions import predictions
+from optim_core.surface import Samples
 from ravine.errors import ScenarioError
 from ravine.gallery import gallery
 from ravine.scenario import Data, SurfaceSpec
@@ -27,20 +24,6 @@ class Dataset:
         return Samples((inputs - self.shift) / self.spread, targets)
 
 
-@lru_cache(maxsize=32)
-def _model_program(model: str) -> Program:
-    """The model with its two arguments swapped in: "x" is the feature, the parameters constants."""
-    reading, g = read_model(model), Algebra(inputs=("x", "y"))
-    names = {"input": "x", "x": "first", "y": "second"}
-    symbols = {name: g.graph.symbol(role) for name, role in names.items()}
-    return with_derivatives(g, *g.adopt(reading.graph, [reading.root], **symbols))
-
-
-def predict(model: str, parameters: tuple[float, float], inputs: np.ndarray) -> np.ndarray:
-    curve = Surface(_model_program(model), {"first": parameters[0], "second": parameters[1]})
-    return curve.values(np.stack([inputs, inputs], axis=-1))
-
-
 def predicts_log_odds(spec: SurfaceSpec) -> bool:
     """Whether the loss reads the model's output as the log-odds of label 1."""
     base = spec.built_in
@@ -48,12 +31,12 @@ def predicts_log_odds(spec: SurfaceSpec) -> bool:
     return bool(base and labelled and spec.fit and spec.fit[1] == base.loss)
 
 
-def fitted_curve(
-    spec: SurfaceSpec, data: Dataset, parameters: tuple[float, float], inputs: np.ndarray
+def fitted_curves(
+    spec: SurfaceSpec, data: Dataset, parameters: np.ndarray, inputs: np.ndarray
 ) -> np.ndarray:
-    """The fit as it is drawn among the points: over raw inputs, and for labels a probability."""
+    """Each row of parameters as a curve over raw inputs. For labels it is a probability."""
     assert spec.fit
-    outputs = predict(spec.fit[0], parameters, (inputs - data.shift) / data.spread)
+    outputs = predictions(spec.fit[0], parameters, (inputs - data.shift) / data.spread)
     return (1 + np.tanh(outputs / 2)) / 2 if predicts_log_odds(spec) else outputs
 
 
@@ -80,7 +63,7 @@ def _drawn(spec: SurfaceSpec, data: Data) -> np.ndarray:
     assert count
     assert data.noise is not None
     inputs = _stream(data.seed, 0).uniform(*recipe.inputs, count)
-    clean = predict(source.model, recipe.truth, inputs)
+    clean = predictions(source.model, np.array([recipe.truth]), inputs)[0]
     if recipe.targets == "labels":
         targets = (clean + data.noise * _stream(data.seed, 1).logistic(size=count) > 0) * 1.0
     else:

@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from itertools import islice
 
+from optim_core import limits
 from ravine.errors import ScenarioError
 from ravine.tables.cells import Cell, count_numbers, fault, is_text
 from ravine.tables.grid import Grid, Row, filled_rows
@@ -22,6 +23,7 @@ _BRACKETED = re.compile(r"^ *[(\[]{1,2}([-+.,\deE ]+)[)\]]{1,2},? *$", re.MULTIL
 _DECLARATION = re.compile(r'"?sep=(.)"?[,;\s]*', re.IGNORECASE)
 _ENCODINGS = ["utf-8", "gb18030", "windows-1252"]
 _STRAY_NULS = 3  # more are the mark of a binary file
+_MOST_LINES = 2**20 + 1  # Excel may save a sheet's empty rows too
 _SAMPLED_LINES = 200
 _SAMPLED_CHARACTERS = 2000
 
@@ -39,6 +41,8 @@ def read_text(text: str) -> Grid:
     text = text.lstrip("\ufeff").rstrip("\x1a")
     for typed, plain in _SAME_AS.items():
         text = text.replace(typed, plain)
+    if text.count("\n") > _MOST_LINES:
+        raise fault("too_many_rows", limit=limits.DATA_ROWS)
     if text.lstrip().startswith(("(", "[")):
         text = _BRACKETED.sub(r"\1", text)
     lines = text.split("\n")

@@ -8,6 +8,7 @@ import zlib
 from python_calamine import CalamineError, CalamineWorkbook, SheetVisibleEnum
 
 from optim_core import limits
+from ravine.errors import ScenarioError
 from ravine.tables.cells import Cell, count_numbers, fault
 from ravine.tables.grid import Grid, Row, filled_rows
 
@@ -30,7 +31,9 @@ def read_workbook(content: bytes) -> Grid:
             grids.append(Grid(rows, sheet=name if len(names) > 1 else None))
             if sum(count_numbers(row.cells) >= 2 for row in rows[:200]) >= 2:
                 return grids[-1]
-    except (CalamineError, zipfile.BadZipFile, zlib.error, EOFError, RuntimeError):
+    except ScenarioError:
+        raise
+    except (CalamineError, zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, ValueError):
         raise fault("unreadable") from None
     return max(grids, key=lambda grid: len(grid.rows), default=Grid([]))
 

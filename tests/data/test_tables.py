@@ -253,6 +253,7 @@ def test_the_row_limit_is_exact():
 
 def test_oversized_files_are_refused_before_they_are_read():
     assert refusal(b"1" * (limits.FILE_BYTES + 1)).code == "file_too_large"
+    assert refusal(",\n" * 8_000_000).code == "table.too_many_rows"
     assert refusal("1," * 5000).code == "table.too_many_columns"
     assert refusal(workbook([[1, 2], *[[]] * 999, {"XFD": 1}])).code == "table.sheet_too_large"
     saved = io.BytesIO(workbook([[1, 2]]))
