@@ -2,10 +2,10 @@
 
 import streamlit as st
 
-from optim_core.formula import Reading, RuleReading
-from ravine.errors import ScenarioError
 from ravine.ui import session
+from ravine.ui.data_menu import data_menu, table_summary
 from ravine.ui.surface_picker import moved_to
+from ravine.ui.typed_text import point_at, show_notes
 
 
 def _typed() -> None:
@@ -27,8 +27,9 @@ def formula_box() -> None:
         placeholder=words("toolbar.formula_hint"),
         label_visibility="collapsed",
         on_change=_typed,
-        width=290,
+        width=170 if spec.fit else 290,
     )
+    data_menu()
     with st.container(key="reading"):
         if loss := spec.loss_reading:
             st.markdown(f"$p = {spec.reading.latex}, \\quad \\ell = {loss.latex}$")
@@ -44,23 +45,5 @@ def formula_feedback() -> None:
             point_at(error, st.session_state.formula)
         elif spec.formula:
             show_notes(spec.reading)
-
-
-def show_notes(reading: Reading | RuleReading) -> None:
-    words = session.words()
-    if notes := [words(f"note.{note.code}", **note.details) for note in reading.notes]:
-        st.caption(session.plain(" ".join(notes)))
-
-
-def point_at(error: ScenarioError, text: str) -> None:
-    """An error's cause, and its line of the text with the offending character marked."""
-    message = session.plain(error.cause(session.words()))
-    if error.position is not None:
-        before = text[: error.position].rpartition("\n")[2][-60:]
-        here, after = (
-            text[error.position :][:1].strip(),
-            text[error.position + 1 :].partition("\n")[0],
-        )
-        marked = f":red-background[**&thinsp;{session.plain(here) or '␣'}&thinsp;**]"
-        message += f"  \n{session.plain(before.lstrip())}{marked}{session.plain(after[:60])}"
-    st.error(message, icon=":material/error:")
+        elif summary := table_summary():
+            st.caption(session.plain(summary))

@@ -10,7 +10,7 @@ from ravine.result import optimizer_name
 from ravine.scenario import Runner
 from ravine.scenario.runner import CUSTOM
 from ravine.ui import session
-from ravine.ui.formula_box import point_at, show_notes
+from ravine.ui.typed_text import point_at, show_notes
 
 
 def _add() -> None:

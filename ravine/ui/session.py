@@ -45,9 +45,13 @@ def attempt(make: Make) -> ScenarioError | None:
 
 def change(make: Make) -> bool:
     """`attempt`, with the reason for a refusal shown on the stage."""
-    if error := attempt(make):
-        notify(error.message(words()))
+    notify_of(error := attempt(make))
     return error is None
+
+
+def notify_of(error: ScenarioError | None) -> None:
+    if error:
+        notify(error.message(words()))
 
 
 def notify(message: str) -> None:

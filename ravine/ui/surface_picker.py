@@ -6,19 +6,23 @@ from itertools import groupby
 import streamlit as st
 
 from ravine.gallery import gallery
-from ravine.scenario import Scenario
+from ravine.scenario import Scenario, SurfaceSpec
 from ravine.scene import default_scenario
 from ravine.ui import session
 
 
-def moved_to(surface: dict, scenario: Scenario, **fields: object) -> dict:
+def moved_to(surface: SurfaceSpec | dict, scenario: Scenario, **fields: object) -> dict:
     """The same runners on another surface, where they need new rates and a new start."""
-    runners = []
+    runners, has_data = [], isinstance(surface, SurfaceSpec) and surface.fit
     for runner in scenario.runners:
         params = {k: v for k, v in runner.params.items() if k != runner.method.rate_name}
-        runners.append(runner.but(params=params, batch_size=None))
+        runners.append(
+            runner.but(params=params, batch_size=runner.batch_size if has_data else None)
+        )
+    # Noise has the units of the old surface's gradient, and would mean nothing on the new one.
+    kept = {"steps": scenario.steps, "seed": scenario.seed, "repeats": scenario.repeats}
     view = scenario.view.but(lens=None, chord=None)
-    return {"surface": surface, "runners": runners, "steps": scenario.steps, "view": view, **fields}
+    return {"surface": surface, "runners": runners, "view": view, **kept, **fields}
 
 
 def _pick(surface_id: str) -> None:
@@ -47,12 +51,12 @@ def surface_picker(on_pick: Callable[[str], None] = _pick) -> None:
         f".st-key-pick-{name} button{{background-image:url(ravine/thumbnails/{name}.png)}}"
         for name in gallery()
     )
-    with box, st.container(key="gallery", horizontal=True, gap="medium"):
+    with box, st.container(key="gallery", gap="xsmall"):
         st.html(f"<style>{pictures}</style>")
         for group, surfaces in groupby(gallery().values(), lambda surface: surface.group):
-            with st.container(width="content", gap="xsmall"):
-                st.markdown(f"**{words(f'group.{group}')}**")
-                with st.container(horizontal=True, gap="xsmall", width="content"):
+            with st.container(horizontal=True, gap="xsmall", vertical_alignment="center"):
+                st.markdown(f"**{words(f'group.{group}')}**", width=90)
+                with st.container(horizontal=True, gap="xsmall"):
                     for surface in surfaces:
                         st.button(
                             session.plain(surface.says(words, "name")),

@@ -69,7 +69,7 @@ def _row(request: Request, index: int, samples: int, only: list[str] | None) -> 
         rate = (
             {"reset": _usual_rate(request, runner), "is_rate": True} if param is method.rate else {}
         )
-        shown = f"{words('param.lr')} {param.symbol}" if rate else param.symbol
+        shown = f"{words('param.lr')} {param.symbol}".removesuffix(" lr") if rate else param.symbol
         offered[param.name] = slider(f"params.{param.name}", param, shown, **rate)
     if samples:
         batch = Parameter("batch_size", "", 0, (1, max(2, samples)), "log", whole=True)
@@ -94,6 +94,6 @@ def _row(request: Request, index: int, samples: int, only: list[str] | None) -> 
             "more": [],
             "fixed": True,
         }
-    typed = [param.name for param in method.params] if runner.rule else []
+    typed = [method.rate_name, *(param.name for param in method.params)] if runner.rule else []
     main = [offered.pop(name) for name in dict.fromkeys((*typed, *_EVERYDAY)) if name in offered]
     return {"main": main, "more": list(offered.values()), "has_rule": runner.rule is not None}

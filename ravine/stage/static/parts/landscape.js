@@ -196,7 +196,7 @@ export function attach(stage) {
       else setStale(drawn.runs !== runsKey());
     },
     paint() {
-      if (chart.element.hidden) return;
+      if (chart.area.hidden) return;
       paintGround();
       trails.paint();
     },
