@@ -72,7 +72,8 @@ def test_logistic_regression_refuses_other_labels(label):
 def test_the_drawn_curve_lies_among_the_points_as_given(surface, link):
     data = {"points": [[10, 0], [30, 1]], "standardize": True}
     ground = Scene({"surface": surface | {"data": data}, "runners": [{"optimizer": "gd"}]}).ground
-    curve = datasets.fitted_curve(ground.spec, ground.dataset, (2, 1), np.array([10.0, 20, 1e5]))
+    inputs = np.array([10.0, 20, 1e5])
+    (curve,) = datasets.fitted_curves(ground.spec, ground.dataset, np.array([[2.0, 1]]), inputs)
     np.testing.assert_allclose(curve, link([-1, 1, 19997]))
 
 
@@ -127,7 +128,14 @@ def test_more_samples_extend_the_data_and_noise_scales_the_same_errors():
 def test_in_each_scene_the_full_batch_settles_and_small_batches_do_not(surface_id):
     full, *sampled = ravine.run(default_scenario(surface_id)).runners
     assert full.outcome == "converged"
-    assert {run.outcome for run in sampled} <= {"oscillating", "running"}
+    steady = [run for run in sampled if not run.runner.schedule]
+    assert {run.outcome for run in steady} <= {"oscillating", "running"}
+
+
+def test_in_the_decay_scene_the_schedule_ends_the_jitter():
+    full, *sampled = ravine.run(default_scenario("decay_fit")).runners
+    steady, decayed = (run.loss[-50:].mean() - full.loss[-1] for run in sampled)
+    assert decayed < steady / 10
 
 
 def test_in_the_sine_scene_only_single_samples_escape():
