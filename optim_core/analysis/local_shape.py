@@ -8,6 +8,7 @@ from optim_core.engine.objective import GRADIENT, HESSIAN, VALUE, Objective, eva
 from optim_core.native import Floats, kernel, shift
 
 _RING = 16  # points
+_RISE = 5 * _RING  # where in the scratch a ring leaves its greatest change of loss
 _NEWTON_STEPS = 80  # enough for the linear convergence at a quartic minimum
 
 
@@ -52,7 +53,12 @@ def polish(f: Objective, scale: Scale, point: Floats) -> float:
             unexplained = math.hypot(
                 gx - size * (xx * dx + xy * dy), gy - size * (xy * dx + yy * dy)
             )
-            return first if unexplained <= 1e-9 * size * scale.size else -1.0
+            if unexplained > 1e-9 * size * scale.size:
+                break
+            # Newton's steps are short beside a pole too, but there the slope is less further off.
+            work[2], work[3] = point[0] + 6e-8 * scale.size, point[1] + 8e-8 * scale.size
+            evaluate(f, GRADIENT, shift(work, 2), 1, 1, work, 0, 0)
+            return -1.0 if math.hypot(work[0], work[1]) < 0.01 * math.hypot(gx, gy) else first
     return -1.0
 
 
@@ -75,8 +81,9 @@ def ring_kind(f: Objective, scale: Scale, point: Floats, radius: float, angle: f
         if not math.isfinite(values[k] - centre):
             return Kind.NONE.value
         rise = max(rise, abs(values[k] - centre))
+    scale.scratch[_RISE] = rise
+    rounding = 1e-15 * abs(centre) + 1e-24 * rise + 1e-280
     for k in range(_RING):
-        rounding = 1e-15 * abs(centre) + 1e-24 * rise
         higher += values[k] > centre + rounding
         lower += values[k] < centre - rounding
     if not higher and not lower:
@@ -86,7 +93,7 @@ def ring_kind(f: Objective, scale: Scale, point: Floats, radius: float, angle: f
 
     # A narrow crease can descend between two ring points. Then all the gradients lean one way:
     # one of them has all the others within less than a half turn on its left.
-    for k in range(_RING):
+    for k in range(_RING if higher + lower == _RING else 0):  # a level trough leans as it narrows
         leaning = True
         for other in range(_RING):
             dot = slopes[k] * slopes[other] + slopes[_RING + k] * slopes[_RING + other]
@@ -98,16 +105,28 @@ def ring_kind(f: Objective, scale: Scale, point: Floats, radius: float, angle: f
 
 
 @kernel
-def stationary_kind(f: Objective, scale: Scale, point: Floats) -> int:
-    """The kind of a point whose gradient is zero."""
+def curved_kind(f: Objective, scale: Scale, point: Floats) -> int:
+    """The kind that the Hessian gives a point, or NONE if it is too near singular to tell.
+
+    Leaves the Hessian in the scratch.
+    """
     work = scale.scratch
     evaluate(f, HESSIAN, point, 1, 1, work, 0, 0)
     mean, spread = (work[0] + work[1]) / 2, math.hypot((work[0] - work[1]) / 2, work[2])
     weakest = abs(abs(mean) - spread)
-    if weakest > 1e-12 * spread and weakest * scale.size**2 > 1e-6 * scale.relief:
-        if spread > abs(mean):
-            return Kind.SADDLE.value
-        return Kind.MINIMUM.value if mean > 0.0 else Kind.MAXIMUM.value
+    if not (weakest > 1e-8 * spread and weakest * scale.size**2 > 1e-6 * scale.relief):
+        return Kind.NONE.value
+    if spread > abs(mean):
+        return Kind.SADDLE.value
+    return Kind.MINIMUM.value if mean > 0.0 else Kind.MAXIMUM.value
+
+
+@kernel
+def stationary_kind(f: Objective, scale: Scale, point: Floats) -> int:
+    """The kind of a point whose gradient is zero."""
+    kind, work = curved_kind(f, scale, point), scale.scratch
+    if kind != Kind.NONE:
+        return kind
     # Start the ring on a principal axis, so that it cannot miss a narrow way down.
     angle = 0.5 * math.atan2(2 * work[2], work[0] - work[1])
     return ring_kind(f, scale, point, 1e-3 * scale.size, angle if math.isfinite(angle) else 0.0)
@@ -117,4 +136,9 @@ def stationary_kind(f: Objective, scale: Scale, point: Floats) -> int:
 def kink_kind(f: Objective, scale: Scale, point: Floats) -> int:
     """The kind of a point that Newton's method cannot vouch for, such as the tip of a cone."""
     kind = ring_kind(f, scale, point, 1e-5 * scale.size, 0.0)
+    if kind == Kind.MINIMUM or kind == Kind.MAXIMUM:
+        # At a pole or a jump, nearly all the change lies inside the smaller of two rings.
+        near = scale.scratch[_RISE]
+        ring_kind(f, scale, point, 1e-3 * scale.size, 0.0)
+        return kind if near < 0.5 * scale.scratch[_RISE] else Kind.NONE.value
     return Kind.NONE.value if kind == Kind.SADDLE else kind  # any slope has higher and lower ground

@@ -64,9 +64,9 @@ class Terrain:
         """How far the typical loss lies above the lowest. The median ignores walls and poles."""
         if not len(self.survey):
             return 1.0
-        return float(
-            self.survey[len(self.survey) // 2] - self.floor or self.survey[-1] - self.floor
-        )
+        median, high, top = self.survey[len(self.survey) * np.array([50, 98, 100]) // 101].tolist()
+        # Where the floor is most of the window, as around a bump, the median lies on it.
+        return max(median - self.floor, 0.01 * (high - self.floor)) or top - self.floor
 
     def scale(self) -> Scale:
         x0, x1, y0, y1 = self.window

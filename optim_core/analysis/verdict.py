@@ -7,20 +7,34 @@ from enum import IntEnum
 
 import numpy as np
 
-from optim_core.analysis.local_shape import Kind, kink_kind, polish, stationary_kind
+from optim_core.analysis.local_shape import Kind, curved_kind, kink_kind, polish, stationary_kind
+from optim_core.analysis.motion import (
+    Course,
+    aim_at_nearest_minimum,
+    arrival,
+    between,
+    distance,
+    speeds_up,
+    surrounds,
+    travelled,
+    trend,
+)
+from optim_core.analysis.stationary import stationary_points
 from optim_core.analysis.terrain import Scale, Terrain
 from optim_core.engine.objective import GRADIENT, VALUE, Objective, evaluate
-from optim_core.native import Floats, Ints, Struct, inline, kernel, shift
+from optim_core.native import Ints, kernel, shift
 from optim_core.plan import Plan
 from optim_core.simulation import Trace, each_trace
 
 # A run goes on unseen for this long, which tells staying at a point from passing through it.
 CONFIRMING_STEPS = 40
 SETTLED_LOSS = 1e-6  # the share of the start's excess loss that may be left
-NEAR = 0.005  # this and the next two are shares of the window's size
+NEAR = 0.005  # this and the next three are shares of the window's size
 FAR = 1.0
 CRAWL = 0.02
-FLAT_SLOPE = 0.2  # as a share of relief / size
+BESIDE = 0.05
+FLAT_SLOPE = 0.3  # as a share of relief / size
+_UNDECIDED = -1
 
 
 class Reason(IntEnum):
@@ -35,6 +49,7 @@ class Reason(IntEnum):
     UNDEFINED = 8
     RUNAWAY = 9
     OUT_OF_STEPS = 10
+    JITTER = 11  # around a minimum, kept moving by noise or mini-batches
 
     @property
     def outcome(self) -> str:
@@ -47,6 +62,7 @@ OUTCOMES = (
     *("oscillating",) * 2,
     *("diverged",) * 3,
     "running",
+    "oscillating",
 )
 
 
@@ -60,124 +76,133 @@ class Verdicts:
     targets: np.ndarray  # (runs, 2): the stationary point that it is at or beside, or NaN
 
 
-class _Run(Struct):
-    x: Floats  # this and the next two have one entry every `stride`
-    y: Floats
-    loss: Floats
-    stride: int
-    steps: int
-    end: int  # the last finite step, the confirming ones included
-    target: Floats
-    settled: int
-
-
-@inline
-def _distance(run: _Run, t: int, x: float, y: float) -> float:
-    return math.hypot(run.x[t * run.stride] - x, run.y[t * run.stride] - y)
-
-
-@inline
-def _between(run: _Run, t: int, other: int) -> float:
-    return _distance(run, t, run.x[other * run.stride], run.y[other * run.stride])
+@kernel
+def _breakdown(scale: Scale, run: Course) -> int:
+    """Why a run stopped being finite."""
+    remote = distance(run, run.end, scale.centre_x, scale.centre_y) / scale.size
+    landing = distance(run, run.end + 1, scale.centre_x, scale.centre_y) / scale.size
+    if not math.isfinite(landing):  # the gradient or the rule gave no number
+        return Reason.UNDEFINED.value if remote < FAR else Reason.OVERFLOW.value
+    hole = math.isnan(run.loss[(run.end + 1) * run.stride]) and remote < 1e6
+    return Reason.UNDEFINED.value if hole or landing < FAR else Reason.OVERFLOW.value
 
 
 @kernel
-def _travelled(run: _Run, first: int, last: int) -> float:
-    total = 0.0
-    for t in range(first, last):
-        i, j = t * run.stride, (t + 1) * run.stride
-        total += abs(run.x[j] - run.x[i]) + abs(run.y[j] - run.y[i])
-    return total
-
-
-@kernel
-def _arrival(run: _Run, last: int, radius: float, loss: float, slack: float) -> int:
-    """The first step from which the run stays at its target, up to step `last`."""
-    for t in range(last, -1, -1):
-        i = t * run.stride
-        squared = (run.x[i] - run.target[0]) ** 2 + (run.y[i] - run.target[1]) ** 2
-        if not (squared <= radius**2 and abs(run.loss[i] - loss) <= slack):
-            return t + 1
-    return 0
-
-
-@kernel
-def _runs_away(run: _Run, scale: Scale) -> int:
-    start = _distance(run, 0, scale.centre_x, scale.centre_y)
-    now = _distance(run, run.steps, scale.centre_x, scale.centre_y)
-    later = _distance(run, run.end, scale.centre_x, scale.centre_y)
+def _runs_away(scale: Scale, run: Course, drift: int) -> int:
+    start = distance(run, 0, scale.centre_x, scale.centre_y)
+    now = distance(run, run.steps, scale.centre_x, scale.centre_y)
+    later = distance(run, run.end, scale.centre_x, scale.centre_y)
     if now > max(FAR * scale.size, start) and (later > 1.001 * now or run.end == run.steps):
         return 1
-    if not run.loss[run.end * run.stride] > max(run.loss[0], run.loss[run.steps * run.stride]):
+    if not run.loss[run.end * run.stride] > run.loss[0] or run.random:
         return 0
-    if later > 100 * max(scale.size, start):
-        return 1
-    # Just past the stability limit it is still near, but every step is longer than the last.
-    for t in range(run.steps + 1, run.end):
-        if not _between(run, t, t + 1) > _between(run, t - 1, t):
-            return 0
-    return run.end > run.steps + 1
+    # Just past the stability limit it is still near, but its steps or its swings keep growing.
+    swinging = travelled(run, run.steps // 2, run.end) > 4 * between(run, run.steps // 2, run.end)
+    return later > 100 * max(scale.size, start) or speeds_up(run) or (swinging and drift > 0)
 
 
 @kernel
-def _reason(f: Objective, scale: Scale, run: _Run) -> int:
+def _at_rest(scale: Scale, run: Course, kind: int, level: float) -> int:
+    """The reason, if the run is at its target, a stationary point of this kind and loss."""
+    slack = SETTLED_LOSS * abs(run.loss[0] - level) + 1e-13 * (abs(level) + scale.relief)
+    slack = slack if kind == Kind.MINIMUM else math.inf
+    since = arrival(run, run.end, NEAR * scale.size, level, slack)
+    if since <= run.steps and run.end == run.steps + CONFIRMING_STEPS:
+        if kind == Kind.MINIMUM and speeds_up(run):
+            return Reason.LEAVES.value
+        run.settled = since
+        return kind - Kind.MINIMUM.value + Reason.MINIMUM.value
+    since = arrival(run, run.steps, NEAR * scale.size, level, slack)
+    if kind != Kind.MINIMUM or since >= run.steps - 4 or run.random:
+        return _UNDECIDED
+    # Momentum that is still ringing also comes and goes, but does not go far.
+    if arrival(run, run.end, 4 * NEAR * scale.size, level, 4 * slack) > run.steps:
+        return Reason.LEAVES.value
+    return _UNDECIDED
+
+
+@kernel
+def _unsettled(f: Objective, scale: Scale, run: Course, held: int, drift: int) -> int:
+    """The reason for a run that is neither at rest nor diverging.
+
+    `held` says that a stationary point's own slopes explain its pace, not flat ground.
+    """
+    steps, end, work = run.steps, run.end, scale.scratch
+    first = steps - steps // 4
+    middle = (first + end) // 2
+    early, late = travelled(run, first, middle), travelled(run, middle, 2 * middle - first)
+    net = between(run, first, end)
+    if not held and net < CRAWL * scale.size:
+        work[0], work[1] = run.x[steps * run.stride], run.y[steps * run.stride]
+        evaluate(f, GRADIENT, work, 1, 1, shift(work, 2), 0, 0)
+        height = scale.relief
+        if run.minima_count:  # a valley's floor is gentle beside its walls, but it is no plateau
+            height = min(height, 2 * (run.loss[steps * run.stride] - scale.floor))
+        if math.hypot(work[2], work[3]) * scale.size <= FLAT_SLOPE * height:
+            return Reason.PLATEAU.value
+    still = NEAR if run.spent else 1e-12
+    if travelled(run, steps, end) <= still * scale.size and end > steps:
+        return Reason.STOPPED.value
+    if early + late > 4 * net and late > 0.7 * early and drift >= 0 and not run.random:
+        return Reason.SWINGING.value
+    if run.random and drift >= 0 and late > BESIDE * scale.size * (end - middle):
+        return Reason.SWINGING.value  # noise makes any path wiggle, so only wide steps count
+    return Reason.OUT_OF_STEPS.value
+
+
+@kernel
+def _reason(f: Objective, scale: Scale, run: Course) -> int:
     steps, end, target, work = run.steps, run.end, run.target, scale.scratch
     if end < steps:
-        remote = _distance(run, end, scale.centre_x, scale.centre_y) / scale.size
-        hole = math.isnan(run.loss[(end + 1) * run.stride]) and remote < 1e6
-        return Reason.UNDEFINED.value if hole or remote < FAR else Reason.OVERFLOW.value
+        return _breakdown(scale, run)
 
-    x, y = run.x[steps * run.stride], run.y[steps * run.stride]
-    target[0], target[1] = x, y
+    target[0], target[1] = run.x[steps * run.stride], run.y[steps * run.stride]
     first_step = polish(f, scale, target)
-    away = _distance(run, steps, target[0], target[1])
+    away = distance(run, steps, target[0], target[1])
     kind = stationary_kind(f, scale, target) if first_step >= 0.0 else Kind.NONE.value
-    # Where Newton's first step covers much of the way, the run is on the minimum's own slopes.
-    in_bowl = kind == Kind.MINIMUM and 0.2 * away <= first_step <= 5 * away
+    # Where Newton's first step covers much of the way, the run is on that point's own slopes.
+    on_slopes = kind != Kind.NONE and 0.1 * away <= first_step <= 5 * away
+    in_bowl = on_slopes and kind == Kind.MINIMUM
+    curved = on_slopes and curved_kind(f, scale, target) == kind
+    beside = curved and away < BESIDE * scale.size
     if not in_bowl and (kind == Kind.NONE or away > NEAR * scale.size):
         target[0], target[1] = run.x[end * run.stride], run.y[end * run.stride]
         kind = kink_kind(f, scale, target)
+        if kind == Kind.NONE:  # Newton's method cannot see a minimum at a kink
+            near = aim_at_nearest_minimum(run)
+            if near < BESIDE * scale.size or (
+                run.random and near < math.inf and surrounds(run, 2.0)
+            ):
+                kind, in_bowl, away = Kind.MINIMUM.value, True, near
     evaluate(f, VALUE, target, 1, 1, work, 0, 0)
     level = work[0]
+    at_level = abs(run.loss[end * run.stride] - level) <= 1e-12 * scale.relief
+    if in_bowl and not curved and at_level and travelled(run, steps, end) < 1e-6 * scale.size:
+        # In a level trough Newton's method may slide along to another minimum, just as low.
+        target[0], target[1] = run.x[end * run.stride], run.y[end * run.stride]
     if kind == Kind.FLAT:  # a level floor, as of a hinge loss, is a minimum; a level shelf is not
         kind = Kind.MINIMUM.value if level <= scale.floor else Kind.NONE.value
 
     if kind == Kind.NONE:
         target[0] = target[1] = math.nan
     else:
-        slack = SETTLED_LOSS * abs(run.loss[0] - level) + 1e-13 * (abs(level) + scale.relief)
-        slack = slack if kind == Kind.MINIMUM else math.inf
-        arrival = _arrival(run, end, NEAR * scale.size, level, slack)
-        if arrival <= steps and end == steps + CONFIRMING_STEPS:
-            run.settled = arrival
-            return kind - Kind.MINIMUM.value + Reason.MINIMUM.value
-        if (
-            kind == Kind.MINIMUM
-            and _arrival(run, steps, NEAR * scale.size, level, slack) < steps - 4
-        ):
-            return Reason.LEAVES.value
-    heading_in = in_bowl and _distance(run, end, target[0], target[1]) < away
-    if not heading_in and _runs_away(run, scale):
+        reason = _at_rest(scale, run, kind, level)
+        if reason != _UNDECIDED:
+            return reason
+    drift = trend(run, level if in_bowl else scale.floor)
+    heading_in = in_bowl and distance(run, end, target[0], target[1]) < away and drift <= 0
+    if not heading_in and _runs_away(scale, run, drift):
         return Reason.RUNAWAY.value
-
-    first = steps - steps // 4
-    middle = (first + end) // 2
-    early, late = _travelled(run, first, middle), _travelled(run, middle, 2 * middle - first)
-    net = _between(run, first, end)
-    if not in_bowl and net < CRAWL * scale.size:
-        work[0], work[1] = x, y
-        evaluate(f, GRADIENT, work, 1, 1, shift(work, 2), 0, 0)
-        if math.hypot(work[2], work[3]) * scale.size <= FLAT_SLOPE * scale.relief:
-            return Reason.PLATEAU.value
-    if _travelled(run, steps, end) <= 1e-12 * scale.size and end > steps:
-        return Reason.STOPPED.value
-    if early + late > 4 * net and late > 0.7 * early:
-        return Reason.SWINGING.value
-    return Reason.OUT_OF_STEPS.value
+    # Noise can fake a trend, so a run that is well centred on the minimum jitters all the same.
+    if run.random and not run.spent and in_bowl and surrounds(run, 2.0 if drift >= 0 else 0.7):
+        return Reason.JITTER.value
+    return _unsettled(f, scale, run, in_bowl or beside, drift)
 
 
 @kernel
-def _judge(f: Objective, scale: Scale, run: _Run, ends: Ints, reasons: Ints, settled: Ints) -> None:
+def _judge(
+    f: Objective, scale: Scale, run: Course, ends: Ints, reasons: Ints, settled: Ints
+) -> None:
     for lane in range(run.stride):
         run.end, run.settled = ends[lane], -1
         reasons[lane] = _reason(f, scale, run) if run.end >= 0 else Reason.UNDEFINED.value
@@ -188,14 +213,21 @@ def _judge(f: Objective, scale: Scale, run: _Run, ends: Ints, reasons: Ints, set
 
 def each_judged(terrain: Terrain, plan: Plan, digest: Callable[[Trace, Verdicts], None]) -> None:
     """`each_trace`, with verdicts. The traces go on for CONFIRMING_STEPS past `plan.steps`."""
+    known = [point for point in stationary_points(terrain) if point.kind == "minimum"]
+    minima = np.array([(point.x, point.y) for point in known])
+    floor = min([terrain.floor, *(point.loss for point in known)])
+    random = bool(plan.noise > 0 or 0 < plan.batch_size < len(terrain.surface.samples or ()))
+    spent = plan.schedule is not None and bool(plan.schedule[-1] < 1e-3 * plan.schedule.max())
 
     def judge(trace: Trace) -> None:
         ends, count = trace.lengths - 1, trace.loss.shape[1]
         reasons, settled = np.empty((2, count), np.int64)
         targets = np.full((count, 2), np.nan)
         x, y = trace.points
-        run = _Run(x=x, y=y, loss=trace.loss, stride=count, steps=plan.steps, target=targets)
+        run = Course(x=x, y=y, loss=trace.loss, stride=count, steps=plan.steps, target=targets)
+        run.random, run.spent, run.minima, run.minima_count = random, spent, minima, len(minima)
         scale = terrain.scale()
+        scale.floor = floor
         _judge(terrain.surface.objective(), scale, run, ends, reasons, settled)
         digest(trace, Verdicts(reasons, settled, np.clip(ends, 0, plan.steps), targets))
 

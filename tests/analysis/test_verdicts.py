@@ -1,0 +1,127 @@
+"""Each verdict, in a case where theory says what must happen."""
+
+import numpy as np
+import pytest
+
+import ravine
+from optim_core.analysis.verdict import Reason
+from ravine.wording import LANGUAGES, entries
+
+VALLEY = "0.1x^2 + 2y^2"  # curvatures 0.2 and 4
+
+
+def run(formula, start, steps, optimizer="gd", noise=0, seed=0, runner=(), **params):
+    runners = [{"optimizer": optimizer, "params": params, **dict(runner)}]
+    surface = {"formula": formula} if isinstance(formula, str) else formula
+    scenario = {"start": start, "steps": steps, "noise": noise, "seed": seed, "runners": runners}
+    return ravine.run({"surface": surface, **scenario}).runners[0]
+
+
+def on_valley(steps, optimizer="gd", **settings):
+    return run(VALLEY, (-5, -2), steps, optimizer, **settings)
+
+
+@pytest.mark.parametrize(("optimizer", "steps"), [("gd", 67), ("momentum", 124)])
+def test_settling_steps_at_the_best_of_81_rates(optimizer, steps):
+    settled = [on_valley(300, optimizer, lr=lr).settled_step for lr in np.logspace(-3, 1, 81)]
+    assert min(step for step in settled if step is not None) == steps
+
+
+def test_settling_step_follows_the_closed_form():
+    t = np.arange(200)
+    loss = 2.5 * (1 - 0.4 * 0.2) ** (2 * t) + 8 * (1 - 0.4 * 4) ** (2 * t)
+    assert on_valley(200, lr=0.4).settled_step == np.argmax(loss < 1e-6 * loss[0])
+
+
+@pytest.mark.parametrize(
+    ("optimizer", "limit"), [("gd", 0.5), ("momentum", 0.95), ("nesterov", 0.95 / 2.8)]
+)
+@pytest.mark.parametrize("steps", [60, 200, 1000])
+def test_the_stability_limit_parts_diverging_from_not(optimizer, limit, steps):
+    assert on_valley(steps, optimizer, lr=1.002 * limit).outcome == "diverged"
+    assert on_valley(steps, optimizer, lr=0.99 * limit).outcome in ("running", "converged")
+
+
+def test_exactly_at_the_limit_it_swings_for_ever():
+    assert on_valley(200, lr=0.5).reason is Reason.SWINGING
+
+
+@pytest.mark.parametrize(
+    ("rho", "reason"), [(0.99, Reason.OUT_OF_STEPS), (1, Reason.SWINGING), (1.005, Reason.RUNAWAY)]
+)
+def test_ringing_dies_stays_or_grows_with_rho(rho, reason):
+    assert run("x^2 + y^2", (-2, 1), 300, "momentum", lr=0.1, rho=rho).reason is reason
+
+
+def test_passing_through_a_minimum_is_not_converging():
+    passing = run("x^2 + y^2", (-2, 1), 1, "momentum", lr=0.5)
+    assert passing.loss[-1] == 0
+    assert passing.outcome == "running"
+
+
+def test_an_unstable_minimum_is_about_to_be_left():
+    assert run(VALLEY, (-5, 1e-7), 100, lr=0.51).reason is Reason.LEAVES
+
+
+def test_rmsprop_looks_done_then_leaves_then_swings_by_half_its_rate():
+    assert on_valley(40, "rmsprop", lr=0.4).reason is Reason.LEAVES
+    late = on_valley(500, "rmsprop", lr=0.4)
+    assert late.reason is Reason.SWINGING
+    assert np.abs(late.path[-1]) == pytest.approx(0.2, abs=0.01)
+
+
+CASES = {
+    "on the stable line": (Reason.SADDLE, "x^2 - y^2", (1, 0), 200, "gd", 0.1),
+    "leaving a saddle": (Reason.OUT_OF_STEPS, "x^2 - y^2", (1, 1e-6), 500, "gd", 0.01),
+    "fallen off a saddle": (Reason.RUNAWAY, "x^2 - y^2", (1, 0.1), 200, "gd", 0.1),
+    "newton climbs": (Reason.MAXIMUM, "cos(x) + cos(y)", (0.4, 0.3), 20, "newton", 1),
+    "a gaussian's tail": (Reason.PLATEAU, "-exp(-x^2 - y^2)", (3, 2), 200, "gd", 0.1),
+    "an underflowed tail": (Reason.PLATEAU, "-exp(-x^2 - y^2)", (40, 2), 200, "gd", 0.1),
+    "a saturated unit": (Reason.PLATEAU, "tanh(x)^2 + y^2", (5, 1), 200, "gd", 0.1),
+    "a tiny rate": (Reason.OUT_OF_STEPS, VALLEY, (-5, -2), 200, "gd", 1e-6),
+    "a zero rate": (Reason.STOPPED, VALLEY, (-5, -2), 200, "gd", 0),
+    "a curved valley": (Reason.OUT_OF_STEPS, "(1-x)^2 + 100(y-x^2)^2", (-1.2, 1), 200, "gd", 1e-4),
+    "overflow": (Reason.OVERFLOW, VALLEY, (-5, -2), 500, "gd", 10),
+    "overflow at once": (Reason.OVERFLOW, "exp(x^2 + y^2)", (2, 1), 50, "gd", 1),
+    "out of the domain": (Reason.UNDEFINED, "log(x) + y^2", (1, 1), 200, "gd", 0.1),
+    "hopping over a kink": (Reason.SWINGING, "|x| + |y|", (1.03, 2.07), 200, "gd", 0.1),
+    "landing on a kink": (Reason.MINIMUM, "|x| + |y|", (1, 2), 200, "gd", 0.25),
+    "a trough": (Reason.MINIMUM, "(x - y)^2", (1, 2), 200, "gd", 0.1),
+    "crossing troughs": (Reason.MINIMUM, "x^2 y^2", (1, 2), 200, "gd", 0.05),
+    "a level floor": (Reason.MINIMUM, "max(0, x^2 + y^2 - 1)", (1, 2), 200, "gd", 0.1),
+    "a tiny loss": (Reason.MINIMUM, "1e-20(x^2 + y^2)", (1, 2), 200, "gd", 1e19),
+}
+
+
+@pytest.mark.parametrize("case", CASES)
+def test_verdict(case):
+    reason, formula, start, steps, optimizer, lr = CASES[case]
+    assert run(formula, start, steps, optimizer, lr=lr).reason is reason
+
+
+def test_a_falling_rate_settles_on_a_crease():
+    schedule = {"schedule": {"kind": "exponential", "params": {"gamma": 0.97}}}
+    result = run("(x - 1)^2/8 + |y|", (-2, 1.3), 600, runner=schedule, lr=0.9)
+    assert result.reason is Reason.MINIMUM
+    assert result.target == pytest.approx((1, 0), abs=1e-6)
+
+
+def test_a_schedule_that_ends_early_stops_short():
+    assert on_valley(200, runner={"schedule": "cosine"}, lr=0.02).reason is Reason.STOPPED
+
+
+@pytest.mark.parametrize("seed", range(8))
+def test_noise_jitters_at_a_minimum_but_not_on_the_way_there(seed):
+    assert on_valley(600, noise=0.3, seed=seed, lr=0.3).reason is Reason.JITTER
+    assert on_valley(200, noise=0.3, seed=seed, lr=0.02).reason is Reason.OUT_OF_STEPS
+
+
+@pytest.mark.parametrize(("batch_size", "reason"), [(4, Reason.JITTER), (None, Reason.MINIMUM)])
+def test_mini_batches_set_a_noise_floor(batch_size, reason):
+    runner = {"batch_size": batch_size}
+    assert run({"id": "linear_fit"}, None, 1500, runner=runner, lr=0.05).reason is reason
+
+
+@pytest.mark.parametrize("language", LANGUAGES)
+def test_every_reason_has_words(language):
+    assert {f"verdict.{reason.name.lower()}" for reason in Reason} <= entries(language).keys()
