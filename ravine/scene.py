@@ -13,6 +13,7 @@ from optim_core.plan import Plan
 from optim_core.surface import Surface, fit_program, formula_program
 from ravine import datasets
 from ravine.errors import ScenarioError, blame
+from ravine.fit_window import fit_window
 from ravine.gallery import gallery
 from ravine.scenario import Runner, Scenario, SurfaceSpec, parse
 from ravine.scenario.base import Model, with_defaults
@@ -37,6 +38,8 @@ class Ground:
     def terrain(self) -> Terrain:
         with blame(self.field):
             window = self.spec.window or usual_window(self.spec)
+            if not window and self.dataset:
+                window = fit_window(self.surface, self._start)
             terrain = Terrain(self.surface, window or choose_window(self.surface, self._start))
         if not len(terrain.survey):
             raise ScenarioError(self.field, "no_finite_value")

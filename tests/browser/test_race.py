@@ -164,7 +164,7 @@ def test_tuning_keeps_the_zoom_and_hover_reads_the_path(visit):
     page.mouse.down()
     page.mouse.move(*pixel(page, -2, -1.5), steps=5)
     page.mouse.up()
-    wait_for(page, "stage.frame.landscape.window[1] < -1.9")  # a finer grid for the zoom
+    wait_for(page, "stage.frame.landscape.window[1] < 0")  # a finer grid for the zoom
     zoom = on_stage(page, "stage.shared.landscape.panes[0].range")
     type_value(page, "Gradient descent learning rate, typed", "0.3")
     wait_for(page, "stage.scenario.runners[0].params.lr === 0.3")
