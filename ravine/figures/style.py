@@ -17,6 +17,14 @@ THEMES: dict[str, dict[str, Any]] = {
         "high": "#b3c2d4",
         "contour": "#8fa0b5",
         "void": "#f3dede",  # where the loss has no value
+        "weight": 1.0,  # of the runners' lines and markers
+        "projector": {
+            "weight": 1.5,
+            "ink": "#000000",
+            "muted": "#1b2430",
+            "grid": "#d5dce6",
+            "contour": "#66788f",
+        },
     },
     "dark": {
         "runners": [
@@ -31,6 +39,14 @@ THEMES: dict[str, dict[str, Any]] = {
         "high": "#3b4c66",
         "contour": "#56688a",
         "void": "#3a2024",
+        "weight": 1.0,
+        "projector": {
+            "weight": 1.5,
+            "ink": "#ffffff",
+            "muted": "#e8edf4",
+            "grid": "#2c3748",
+            "contour": "#7f92b4",
+        },
     },
 }
 MARKERS = ("circle", "square", "triangle-up", "diamond", "triangle-down", "pentagon", "hexagon")

@@ -15,6 +15,8 @@ from ravine.wording import ENGLISH, LANGUAGES, Words
 
 Make = Callable[[], Scenario | dict[str, Any]]
 
+RACE = "scenario"  # the slot that most pages share; a page may keep a scenario in one of its own
+
 
 def words() -> Words:
     return Words(st.session_state.get("language", ENGLISH))
@@ -25,21 +27,22 @@ def plain(text: str) -> str:
     return re.sub(r"([!-/:-@\[-`{-~])", r"\\\1", text)
 
 
-def scenario() -> Scenario:
+def scenario(slot: str = RACE) -> Scenario:
     """Always resolved."""
-    if "scenario" not in st.session_state:
-        st.session_state.scenario = default_scenario()
-    return st.session_state.scenario
+    if slot not in st.session_state:
+        st.session_state[slot] = default_scenario()
+    return st.session_state[slot]
 
 
-def attempt(make: Make) -> ScenarioError | None:
+def attempt(make: Make, slot: str = RACE) -> ScenarioError | None:
     """Makes a scenario the current one. If it is bad, returns why and changes nothing."""
     try:
         with progress(words()):
-            st.session_state.scenario = resolve(make())
+            st.session_state[slot] = resolve(make())
     except ScenarioError as error:
         return error
-    st.session_state.unpublished = True
+    if slot == RACE:
+        st.session_state.unpublished = True
     return None
 
 

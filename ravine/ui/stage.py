@@ -33,6 +33,7 @@ def stage(
     *,
     layout: str = "race",
     on: Mapping[str, Callable[[Any], None]] | None = None,
+    slot: str = session.RACE,
     in_url: bool = True,
     autoplay: bool = True,
 ) -> None:
@@ -48,7 +49,9 @@ def stage(
     def commit() -> None:
         edit = state[key].commit
         state.acknowledged = edit["id"]
-        error = session.attempt(lambda: edited(for_browser(session.scenario()), edit["changes"]))
+        error = session.attempt(
+            lambda: edited(for_browser(session.scenario(slot)), edit["changes"]), slot
+        )
         if error:
             session.notify(frame.explain(error, words))
 
@@ -62,7 +65,7 @@ def stage(
         data = Packer().pack(
             {
                 "setup": setup(parts, words, layout, autoplay),
-                "frame": frame.build(frame.Request(session.scenario(), words), parts),
+                "frame": frame.build(frame.Request(session.scenario(slot), words), parts),
                 "session": state.setdefault("session_mark", secrets.token_hex(4)),
                 "acknowledged": state.get("acknowledged"),
                 "notice": state.pop("notice", None),

@@ -73,7 +73,8 @@ export class Stage {
 
   /** The colours of figures/style.py. */
   get theme() {
-    return this.setup.themes[this.themeName];
+    const theme = this.setup.themes[this.themeName];
+    return "projector" in this.root.dataset ? { ...theme, ...theme.projector } : theme;
   }
 
   /** @param {{style: number}} run */

@@ -78,7 +78,7 @@ export class Trails {
    */
   #dip(pen, trail) {
     pen.strokeStyle = pen.fillStyle = this.stage.colour(trail.run);
-    pen.lineWidth = 2 * this.stage.scale;
+    pen.lineWidth = 2 * this.stage.scale * this.stage.theme.weight;
     pen.lineJoin = "bevel";
   }
 
@@ -103,7 +103,7 @@ export class Trails {
           ];
           if (Math.hypot(x - x0, y - y0) < DOT_SPACING * stage.scale) continue;
           lines.beginPath();
-          lines.arc(x, y, 2.4 * stage.scale, 0, 2 * Math.PI);
+          lines.arc(x, y, 2.4 * stage.scale * stage.theme.weight, 0, 2 * Math.PI);
           lines.fill();
         }
       });
@@ -135,7 +135,7 @@ export class Trails {
       }
       let text = run.label;
       if (pane.holds(x, y)) {
-        paintMarker(pen, run.marker, x, y, 5.5 * stage.scale, colour, stage.theme.paper);
+        paintMarker(pen, run.marker, x, y, 5.5 * stage.scale * Math.sqrt(stage.theme.weight), colour, stage.theme.paper);
       } else {
         // An arrow on the edge points at it. The run itself is never clamped.
         const [middleX, middleY] = [pane.left + pane.width / 2, pane.top + pane.height / 2];
