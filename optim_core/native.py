@@ -60,23 +60,31 @@ class Struct:
     """Named ints, floats and arrays that a kernel takes as one argument. Fields default to 0."""
 
     _layout: ClassVar[Any]
+    _places: ClassVar[dict[str, tuple[int, bool]]]  # and whether the field is a float
 
     def __init_subclass__(cls) -> None:
         hints = cls.__annotations__.items()
         fields = [(name, _numba_type(hint), place) for place, (name, hint) in enumerate(hints)]
         cls._layout = Record(fields, len(fields))
+        cls._places = {name: (place, kind is types.float64) for name, kind, place in fields}
 
     def __init__(self, **fields: Any) -> None:
         self.memory: Any
-        vars(self)["memory"] = np.zeros(len(self._layout.fields), np.int64)
-        for name, value in fields.items():
-            setattr(self, name, value)
+        vars(self)["memory"] = np.zeros(len(self._places), np.int64)
+        self._write(fields)
 
     def __setattr__(self, name: str, value: Any) -> None:
-        vars(self)[name] = value  # keeps an array alive while kernels point into it
-        field = self._layout.fields[name]
-        memory = self.memory.view(np.float64) if field.type is types.float64 else self.memory
-        memory[field.offset // 8] = _raw(value)
+        self._write({name: value})
+
+    def _write(self, fields: dict[str, Any]) -> None:
+        vars(self).update(fields)  # keeps arrays alive while kernels point into them
+        memory, places = self.memory, self._places
+        for name, value in fields.items():
+            place, is_float = places[name]
+            if is_float:
+                memory.view(np.float64)[place] = value
+            else:
+                memory[place] = value if isinstance(value, int) else _raw(value)
 
 
 class Kernel:

@@ -10,7 +10,7 @@ from typing import Any, Literal
 from numba import types
 
 from optim_core import optimizers
-from optim_core.engine.lanes import COMMON_ROWS, PARTS, Lanes, record_type
+from optim_core.engine.lanes import COMMON_ROWS, PARTS, Lanes, LanesType
 from optim_core.native import Kernel
 from optim_core.parameter import Parameter
 from optim_core.tape.program import Program
@@ -35,6 +35,7 @@ class Optimizer:
     params: tuple[Parameter, ...] = ()
     state: Mapping[str, str] = field(default_factory=dict)
     notes: Mapping[str, str] = field(default_factory=dict)
+    clocks: tuple[str, ...] = ()  # the state that depends only on the parameters and the step
     line_search: Literal["exact", "wolfe"] | None = None
     uses_hessian: bool = False
     sets_own_rate: bool = False  # lr = 1 is its natural value, so none is searched for
@@ -62,20 +63,19 @@ class Optimizer:
     def reported(self) -> tuple[str, ...]:
         return (*PARTS, *self.notes)
 
-    def kernel(self, explaining: bool) -> Kernel:
-        """The rule compiled with the rows that it reports, or without them."""
+    def kernel(self, explaining: bool, shared: bool = True) -> Kernel:
+        """The rule compiled to report its parts, or else for lanes that may share parameters."""
         if self.program:  # a typed rule's tape knows its rows, so all share one kernel
-            return _kernel(self.update, COMMON_ROWS, ())
+            return _kernel(self.update, COMMON_ROWS, (), ())
         if explaining:
-            return _kernel(self.update, (*self.rows, *self.reported), ())
-        return _kernel(self.update, self.rows, self.reported)
+            return _kernel(self.update, (*self.rows, *self.reported), (), ())
+        same = (*(param.name for param in self.params), *self.clocks) if shared else ()
+        return _kernel(self.update, self.rows, same, self.reported)
 
 
 @cache
-def _kernel(
-    update: Callable[[Lanes], None], rows: tuple[str, ...], discarded: tuple[str, ...]
-) -> Kernel:
-    return Kernel(update, types.void(record_type(rows, discarded)))
+def _kernel(update: Callable[[Lanes], None], *layout: tuple[str, ...]) -> Kernel:
+    return Kernel(update, types.void(LanesType(*layout)))
 
 
 @cache

@@ -1,5 +1,6 @@
 """Runs plans, keeping as much as the caller needs: end points, traces, or the whole state."""
 
+import threading
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
@@ -14,8 +15,9 @@ from optim_core.plan import Plan
 from optim_core.surface import Surface
 
 _TRACED_POINTS = 2**19  # per block, so that memory does not grow with runs x steps
-_TRACED_LANES = WIDTH - 8  # a power of two would put all of a run's points in one cache set
+_TRACED_LANES = WIDTH // 2 - 8  # a power of two would put all of a run's points in one cache set
 _INSTRUCTIONS_PER_PIECE = 2**24
+_PIECES_PER_THREAD = 4  # so that a thread that starts late, or shares its core, takes fewer
 _UNREAD = ("h:", "h_rest:", "d:")
 
 
@@ -62,23 +64,25 @@ def endpoints(surface: Surface, plan: Plan) -> np.ndarray:
     """The last finite point of each run, as (runs, 2)."""
     columns = Columns(plan)
     per_block = WIDTH * (plan.steps + 1) * (surface.cost(GRADIENT, plan.batch_size) + 4)
-    size = min(_INSTRUCTIONS_PER_PIECE * 4 // per_block, -(-columns.runs // (WIDTH * work.THREADS)))
+    share = -(-columns.runs // (WIDTH * work.THREADS * _PIECES_PER_THREAD))
+    blocks = max(1, min(_INSTRUCTIONS_PER_PIECE * 4 // per_block, share))
+    held = threading.local()
 
     def piece(first: int, last: int) -> None:
-        Machine(columns).run(surface.objective(plan.batch_size), first, last)
+        if not hasattr(held, "machine"):
+            held.machine = Machine(columns)
+        held.machine.run(surface.objective(plan.batch_size), first, last)
 
-    work.in_pieces(columns.runs, WIDTH * max(1, size), piece)
-    ends = columns.ends
-    finite = np.isfinite(surface.evaluate(ends, VALUE)[0]) & np.isfinite(ends).all(axis=0)
-    broken = np.flatnonzero(~finite)
+    work.in_pieces(columns.runs, WIDTH * blocks, piece)
+    broken = np.flatnonzero(~np.isfinite(columns.end_losses))
 
     def last_finite(trace: Trace) -> None:
         last = np.maximum(trace.lengths - 1, 0)
-        ends[:, broken[trace.runs]] = trace.points[:, last, np.arange(len(last))]
+        columns.ends[broken[trace.runs]] = trace.points[:, last, np.arange(len(last))].T
 
     if len(broken):  # only these need their whole path
         each_trace(surface, plan.only(broken), last_finite)
-    return np.ascontiguousarray(ends.T)
+    return columns.ends
 
 
 @dataclass(frozen=True)

@@ -2,9 +2,9 @@
 
 import math
 
-from optim_core.engine.lanes import ROW, SIZE, STAGE, T
+from optim_core.engine.lanes import ROW, SETTINGS, SIZE, STAGE, T
 from optim_core.engine.line_search import MAX_TRIALS, Line, search
-from optim_core.engine.objective import GRADIENT, HESSIAN, WIDTH, Objective, evaluate
+from optim_core.engine.objective import GRADIENT, HESSIAN, VALUE, WIDTH, Objective, evaluate
 from optim_core.engine.randomness import normal_pair
 from optim_core.native import Floats, Ints, Rows, Struct, call, kernel, shift
 
@@ -32,11 +32,11 @@ class Job(Struct):
     look_aheads: int
     searches: int
     unit_step_first: int
-    runs: int
     steps: int
-    starts: Floats  # all x, then all y
+    starts: Floats  # [run, axis]
     params: Rows
     param_strides: Ints  # 0 where all runs share a value
+    shared: int  # whether the rule's kernel reads one number for each parameter
     seeds: Ints
     noise: float
     clip: float
@@ -44,7 +44,8 @@ class Job(Struct):
     schedule: Floats  # a factor for each step
     base_lr: Floats
     reach: Floats  # each lane's last distance along a line
-    ends: Floats  # all x, then all y
+    ends: Floats  # [run, axis]
+    end_losses: Floats  # NaN where the end itself is not finite
     recorded: Rows  # the lanes' rows to keep, for a job of one block
     recorded_count: int
     record: Floats  # [row, axis, step, run]
@@ -122,19 +123,30 @@ def _record(job: Job, n: int, t: int) -> None:
 
 @kernel
 def _load(job: Job, first: int, n: int) -> None:
-    job.header[SIZE] = 2 * n
+    job.header[SIZE], job.header[SETTINGS] = 2 * n, 1 if job.shared else 2 * n
     for axis in range(2):
-        _fill(shift(job.x, axis * n), shift(job.starts, axis * job.runs + first), 1, n)
+        _fill(shift(job.x, axis * n), shift(job.starts, 2 * first + axis), 2, n)
         for k in range(job.param_count):
             stride = job.param_strides[k]
             row = shift(job.param_rows, k * ROW + axis * n)
-            _fill(row, shift(job.params[k], first * stride), stride, n)
-    for i in range(job.state_count * ROW):
-        job.state_rows[i] = 0.0
+            _fill(row, shift(job.params[k], first * stride), stride, 1 if job.shared else n)
+    for k in range(job.state_count):
+        row = shift(job.state_rows, k * ROW)
+        for i in range(2 * n):
+            row[i] = 0.0
     for i in range(n):
         job.reach[i] = 0.0
     if job.scheduled:
-        _fill(job.base_lr, job.lr, 1, 2 * n)
+        _fill(job.base_lr, job.lr, 1, job.header[SETTINGS])
+
+
+@kernel
+def _keep_ends(f: Objective, job: Job, first: int, n: int) -> None:
+    x, ends, losses = job.x, shift(job.ends, 2 * first), shift(job.end_losses, first)
+    evaluate(f, VALUE, x, n, n, losses, 0, 0)
+    for lane in range(n):
+        ends[2 * lane], ends[2 * lane + 1] = x[lane], x[n + lane]
+        losses[lane] += 0.0 * x[lane] + 0.0 * x[n + lane]
 
 
 @kernel
@@ -162,7 +174,7 @@ def drive(f: Objective, job: Job, line: Line, begin: int, end: int) -> None:
                 _measure(f, job, HESSIAN, job.x, job.hessian, seeds, n, t)
             if job.scheduled:
                 lr, base_lr, factor = job.lr, job.base_lr, job.schedule[t - 1]
-                for i in range(2 * n):
+                for i in range(job.header[SETTINGS]):
                     lr[i] = base_lr[i] * factor
             for stage in range(job.look_aheads):
                 job.header[STAGE] = stage
@@ -176,5 +188,5 @@ def drive(f: Objective, job: Job, line: Line, begin: int, end: int) -> None:
                 _search_lines(f, job, line, seeds, n, t)
             if job.recorded_count:
                 _record(job, n, t)
-        for axis in range(2):
-            _fill(shift(job.ends, axis * job.runs + first), shift(job.x, axis * n), 1, n)
+        if not job.recorded_count:
+            _keep_ends(f, job, first, n)

@@ -21,15 +21,15 @@ class Columns:
     def __init__(self, plan: Plan) -> None:
         self.plan = plan
         self.runs = runs = plan.runs
-        self.starts = np.empty((2, runs))
-        self.starts.T[:] = plan.starts
+        self.starts = np.empty((runs, 2))
+        self.starts[:] = plan.starts
         self.seeds = np.empty(runs, np.int64)
         self.seeds[:] = plan.seeds
         self.params = [
             np.array(plan.params[param.name], np.float64, ndmin=1)
             for param in plan.optimizer.params
         ]
-        self.ends = np.empty((2, runs))
+        self.ends, self.end_losses = np.empty((runs, 2)), np.empty(runs)
         self.schedule = None
         if plan.schedule is not None:
             self.schedule = np.full(plan.steps + 1, plan.schedule[-1], np.float64)
@@ -44,8 +44,11 @@ class Machine:
         base = lanes.ctypes.data
         self._rows = rows = {name: base + 8 * ROW * place for place, name in enumerate(names, 1)}
         first_param = rows["alpha:"] + 8 * ROW * (1 + 2 * optimizer.look_aheads)
+        varied = [len(column) > 1 for column in columns.params]
+        shared = not (any(varied) or explaining or optimizer.program)
         self._job = Job(
-            rule=optimizer.kernel(explaining).address,
+            rule=optimizer.kernel(explaining, shared).address,
+            shared=shared,
             header=base,
             x=rows["x"],
             g=rows["g"],
@@ -63,17 +66,17 @@ class Machine:
             look_aheads=optimizer.look_aheads,
             searches=optimizer.line_search is not None,
             unit_step_first=optimizer.line_search == "wolfe",
-            runs=columns.runs,
             steps=plan.steps,
             starts=columns.starts,
             params=np.array([column.ctypes.data for column in columns.params], np.int64),
-            param_strides=np.array([len(column) > 1 for column in columns.params], np.int64),
+            param_strides=np.array(varied, np.int64),
             seeds=columns.seeds,
             noise=plan.noise,
             clip=plan.clip,
             base_lr=rows["base_lr:"],
             reach=rows["reach:"],
             ends=columns.ends,
+            end_losses=columns.end_losses,
         )
         self._columns = columns
         if columns.schedule is not None:

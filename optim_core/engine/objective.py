@@ -6,7 +6,7 @@ from optim_core.engine.randomness import shuffled
 from optim_core.native import Floats, Ints, Rows, Struct, kernel, shift
 from optim_core.tape.interpreter import run_tape
 
-WIDTH = 128  # points per pass over a tape: enough to hide the dispatch, few enough to stay in L1
+WIDTH = 256  # points per pass over a tape: enough to hide the dispatch, few enough to stay in L1
 VALUE, GRADIENT, HESSIAN = 0, 1, 2  # an order has order + 1 results: f; fx, fy; fxx, fyy, fxy
 PORTS = ("x", "y", "input", "target", "out0", "out1", "out2")
 _X, _Y, _INPUT, _TARGET, _OUT = range(5)

@@ -8,15 +8,17 @@ from optim_core.parameter import BETA1, BETA2, EPS, LR, Parameter
 
 
 def update(s: Lanes) -> None:
+    for i in range(s.settings):
+        corrected = s.bias_correction[i]
+        bias1 = s.beta1[i] * s.bias1[i] + (1 - s.beta1[i])  # 1 - beta1^t
+        bias2 = s.beta2[i] * s.bias2[i] + (1 - s.beta2[i])
+        s.bias1[i], s.bias2[i] = bias1 if corrected else 1.0, bias2 if corrected else 1.0
     for i in range(s.size):
         beta1, beta2 = s.beta1[i], s.beta2[i]
         carried, fresh = beta1 * s.m[i], (1 - beta1) * s.g[i]
         s.m[i] = carried + fresh
         s.v[i] = beta2 * s.v[i] + (1 - beta2) * s.g[i] ** 2
-        corrected = s.bias_correction[i]
-        s.bias1[i] = beta1 * s.bias1[i] + (1 - beta1) if corrected else 1.0  # 1 - beta1^t
-        s.bias2[i] = beta2 * s.bias2[i] + (1 - beta2) if corrected else 1.0
-        root = sqrt(s.v[i] / s.bias2[i]) + s.eps[i]
+        root = sqrt(s.v[i] * (1 / s.bias2[i])) + s.eps[i]
         s.x[i] -= s.lr[i] * s.m[i] / (s.bias1[i] * root)
 
         s.rate[i] = s.lr[i] / root
@@ -29,6 +31,7 @@ OPTIMIZER = Optimizer(
     order=90,
     params=(LR, BETA1, BETA2, EPS, Parameter("bias_correction", "", 1, (0, 1), "switch")),
     state={"m": "m_{#}", "v": "v_{#}", "bias1": r"1 - \beta_1^{#}", "bias2": r"1 - \beta_2^{#}"},
+    clocks=("bias1", "bias2"),
     equation=(
         r"<m> = \carried{<beta1> \cdot <m->} + \fresh{(1 - <beta1>) \cdot <g>}",
         r"<v> = <beta2> \cdot <v-> + (1 - <beta2>) \cdot <g>^2",

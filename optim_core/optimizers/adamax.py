@@ -6,12 +6,12 @@ from optim_core.parameter import BETA1, BETA2, EPS, LR
 
 
 def update(s: Lanes) -> None:
+    for i in range(s.settings):
+        s.bias1[i] = s.beta1[i] * s.bias1[i] + (1 - s.beta1[i])  # 1 - beta1^t
     for i in range(s.size):
-        beta1 = s.beta1[i]
-        carried, fresh = beta1 * s.m[i], (1 - beta1) * s.g[i]
+        carried, fresh = s.beta1[i] * s.m[i], (1 - s.beta1[i]) * s.g[i]
         s.m[i] = carried + fresh
         s.u[i] = max(s.beta2[i] * s.u[i], abs(s.g[i]) + s.eps[i])
-        s.bias1[i] = beta1 * s.bias1[i] + (1 - beta1)  # 1 - beta1^t
         s.x[i] -= s.lr[i] * s.m[i] / (s.bias1[i] * s.u[i])
 
         s.rate[i] = s.lr[i] / s.u[i]
@@ -24,6 +24,7 @@ OPTIMIZER = Optimizer(
     order=100,
     params=(LR, BETA1, BETA2, EPS),
     state={"m": "m_{#}", "u": "u_{#}", "bias1": r"1 - \beta_1^{#}"},
+    clocks=("bias1",),
     equation=(
         r"<m> = \carried{<beta1> \cdot <m->} + \fresh{(1 - <beta1>) \cdot <g>}",
         r"<u> = \max(<beta2> \cdot <u->, |<g>| + <eps>)",

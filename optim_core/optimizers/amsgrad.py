@@ -8,15 +8,16 @@ from optim_core.parameter import BETA1, BETA2, EPS, LR
 
 
 def update(s: Lanes) -> None:
+    for i in range(s.settings):
+        s.bias1[i] = s.beta1[i] * s.bias1[i] + (1 - s.beta1[i])  # 1 - beta1^t
+        s.bias2[i] = s.beta2[i] * s.bias2[i] + (1 - s.beta2[i])
     for i in range(s.size):
         beta1, beta2 = s.beta1[i], s.beta2[i]
         carried, fresh = beta1 * s.m[i], (1 - beta1) * s.g[i]
         s.m[i] = carried + fresh
         s.v[i] = beta2 * s.v[i] + (1 - beta2) * s.g[i] ** 2
         s.v_max[i] = max(s.v_max[i], s.v[i])
-        s.bias1[i] = beta1 * s.bias1[i] + (1 - beta1)  # 1 - beta1^t
-        s.bias2[i] = beta2 * s.bias2[i] + (1 - beta2)
-        root = sqrt(s.v_max[i] / s.bias2[i]) + s.eps[i]
+        root = sqrt(s.v_max[i] * (1 / s.bias2[i])) + s.eps[i]
         s.x[i] -= s.lr[i] * s.m[i] / (s.bias1[i] * root)
 
         s.rate[i] = s.lr[i] / root
@@ -35,6 +36,7 @@ OPTIMIZER = Optimizer(
         "bias2": r"1 - \beta_2^{#}",
         "v_max": r"\bar v_{#}",
     },
+    clocks=("bias1", "bias2"),
     equation=(
         r"<m> = \carried{<beta1> \cdot <m->} + \fresh{(1 - <beta1>) \cdot <g>}",
         r"<v> = <beta2> \cdot <v-> + (1 - <beta2>) \cdot <g>^2",

@@ -9,28 +9,27 @@ from optim_core.parameter import BETA1, BETA2, EPS, LR, Parameter
 
 def update(s: Lanes) -> None:
     if s.t == 1:
-        for i in range(s.size):
+        for i in range(s.settings):
             s.fade[i] = s.faded[i] = 0.96 ** s.momentum_decay[i]
             s.product[i] = 1.0
+    for i in range(s.settings):
+        s.bias2[i] = s.beta2[i] * s.bias2[i] + (1 - s.beta2[i])  # 1 - beta2^t
+        mu = s.beta1[i] * (1 - 0.5 * s.faded[i])
+        s.faded[i] *= s.fade[i]
+        mu_next = s.beta1[i] * (1 - 0.5 * s.faded[i])
+        s.product[i] *= mu
+        s.a[i] = (1 - mu) / (1 - s.product[i])
+        s.b[i] = mu_next / (1 - s.product[i] * mu_next)
     for i in range(s.size):
         beta1, beta2 = s.beta1[i], s.beta2[i]
         carried, fresh = beta1 * s.m[i], (1 - beta1) * s.g[i]
         s.m[i] = carried + fresh
         s.v[i] = beta2 * s.v[i] + (1 - beta2) * s.g[i] ** 2
-        s.bias2[i] = beta2 * s.bias2[i] + (1 - beta2)  # 1 - beta2^t
-        mu = beta1 * (1 - 0.5 * s.faded[i])
-        s.faded[i] *= s.fade[i]
-        mu_next = beta1 * (1 - 0.5 * s.faded[i])
-        s.product[i] *= mu
-        bias, bias_next = 1 - s.product[i], 1 - s.product[i] * mu_next
-        root = sqrt(s.v[i] / s.bias2[i]) + s.eps[i]
-        # The equation's two fractions over one denominator, because division is slow.
-        blend = (1 - mu) * s.g[i] * bias_next + mu_next * s.m[i] * bias
-        s.x[i] -= s.lr[i] * blend / (bias * bias_next * root)
+        root = sqrt(s.v[i] * (1 / s.bias2[i])) + s.eps[i]
+        s.x[i] -= s.lr[i] * (s.a[i] * s.g[i] + s.b[i] * s.m[i]) / root
 
-        of_g, of_m = (1 - mu) / bias, mu_next / bias_next
-        s.rate[i], s.a[i], s.b[i] = s.lr[i] / root, of_g, of_m
-        s.carried[i], s.fresh[i] = of_m * carried, of_m * fresh + of_g * s.g[i]
+        s.rate[i] = s.lr[i] / root
+        s.carried[i], s.fresh[i] = s.b[i] * carried, s.b[i] * fresh + s.a[i] * s.g[i]
 
 
 OPTIMIZER = Optimizer(
@@ -51,8 +50,10 @@ OPTIMIZER = Optimizer(
         "fade": r"0.96^\psi",
         "faded": r"0.96^{(# + 1) \psi}",
         "product": r"\mu_1 \cdots \mu_{#}",
+        "a": "a_{#}",
+        "b": "b_{#}",
     },
-    notes={"a": "a_{#}", "b": "b_{#}"},
+    clocks=("bias2", "fade", "faded", "product", "a", "b"),
     equation=(
         r"<m> = \carried{<beta1> \cdot <m->} + \fresh{(1 - <beta1>) \cdot <g>}",
         r"<v> = <beta2> \cdot <v-> + (1 - <beta2>) \cdot <g>^2",

@@ -8,26 +8,23 @@ from optim_core.parameter import BETA1, BETA2, EPS, LR
 
 
 def update(s: Lanes) -> None:
-    if s.t == 1:
-        for i in range(s.size):
-            limit = s.limit[i] = 2 / (1 - s.beta2[i]) - 1
-            s.norm[i] = limit / ((limit - 4) * (limit - 2))
+    for i in range(s.settings):
+        s.bias1[i] = s.beta1[i] * s.bias1[i] + (1 - s.beta1[i])  # 1 - beta1^t
+        s.bias2[i] = s.beta2[i] * s.bias2[i] + (1 - s.beta2[i])
+        limit = 2 / (1 - s.beta2[i]) - 1
+        length = s.length[i] = limit - 2 * s.t * (1 - s.bias2[i]) / s.bias2[i]
+        share = (length - 4) * (length - 2) * limit / ((limit - 4) * (limit - 2) * length)
+        s.gain[i] = sqrt(share * s.bias2[i]) if length > 5 else 1.0
     for i in range(s.size):
         beta1, beta2 = s.beta1[i], s.beta2[i]
         carried, fresh = beta1 * s.m[i], (1 - beta1) * s.g[i]
         s.m[i] = carried + fresh
         s.v[i] = beta2 * s.v[i] + (1 - beta2) * s.g[i] ** 2
-        s.bias1[i] = beta1 * s.bias1[i] + (1 - beta1)  # 1 - beta1^t
-        s.bias2[i] = beta2 * s.bias2[i] + (1 - beta2)
-        bias2 = s.bias2[i]
-        # The length of the moving average, times bias2 to put off a division.
-        length = s.limit[i] * bias2 - 2 * s.t * (1 - bias2)
-        trusted = length > 5 * bias2
-        gain = sqrt((length - 4 * bias2) * (length - 2 * bias2) * s.norm[i] / length)
-        gain, root = (gain, sqrt(s.v[i]) + s.eps[i]) if trusted else (1.0, 1.0)
-        s.x[i] -= s.lr[i] * gain * s.m[i] / (s.bias1[i] * root)
+        root = sqrt(s.v[i]) + s.eps[i]
+        root = root if s.length[i] > 5 else 1.0
+        s.x[i] -= s.lr[i] * s.gain[i] * s.m[i] / (s.bias1[i] * root)
 
-        s.rate[i], s.scale[i], s.length[i] = s.lr[i] * gain / root, gain / root, length / bias2
+        s.rate[i], s.scale[i] = s.lr[i] * s.gain[i] / root, s.gain[i] / root
         s.carried[i], s.fresh[i] = carried / s.bias1[i], fresh / s.bias1[i]
 
 
@@ -41,10 +38,11 @@ OPTIMIZER = Optimizer(
         "v": "v_{#}",
         "bias1": r"1 - \beta_1^{#}",
         "bias2": r"1 - \beta_2^{#}",
-        "limit": r"\rho_\infty",
-        "norm": r"\rho_\infty / ((\rho_\infty - 4)(\rho_\infty - 2))",
+        "length": r"\rho_{#}",
+        "gain": r"r_{#} \sqrt{1 - \beta_2^{#}}",
     },
-    notes={"length": r"\rho_{#}", "scale": "s_{#}"},
+    clocks=("bias1", "bias2", "length", "gain"),
+    notes={"scale": "s_{#}"},
     equation=(
         r"<m> = \carried{<beta1> \cdot <m->} + \fresh{(1 - <beta1>) \cdot <g>}",
         r"<v> = <beta2> \cdot <v-> + (1 - <beta2>) \cdot <g>^2",

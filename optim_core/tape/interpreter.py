@@ -1,24 +1,24 @@
 """The one precompiled interpreter that runs every formula. Each instruction is a vector loop."""
 
 import math
-from enum import IntEnum, auto
+from enum import IntEnum
 
 import numpy as np
 
 from optim_core.native import Floats, Ints, Rows, kernel, shift
-from optim_core.tape.vector_math import exp, log, sine, tanh
+from optim_core.tape.vector_math import exp, log, sech2, sine, tanh
 
-INSTRUCTION = 5  # operation, then the slots of the result and of up to three operands
+# The operation, then slots: of the result, of the rows a, b, c, d, and of the constants p, q, r.
+# A row that the operation does not read is a spare one, which it may write to.
+INSTRUCTION = 9
 
-
-class Op(IntEnum):
-    END = 0
-    MUL, ADD, SUB, DIV, COPY, NEG = auto(), auto(), auto(), auto(), auto(), auto()
-    MUL_ADD, MUL_SUB, SUB_MUL = auto(), auto(), auto()
-    EXP, LOG, SIN, COS, TANH, SQRT = auto(), auto(), auto(), auto(), auto(), auto()
-    ABS, SIGN, MIN, MAX, CHAIN, NONNEGATIVE = auto(), auto(), auto(), auto(), auto(), auto()
-    POW, CBRT, FLOOR, ERF, TAN, SINH, COSH = auto(), auto(), auto(), auto(), auto(), auto(), auto()
-    ASIN, ACOS, ATAN, ATAN2, GATE = auto(), auto(), auto(), auto(), auto()
+Op = IntEnum(
+    "Op",
+    "END SCALE PRODUCT SUM PRODUCT_SUM TWO_PRODUCTS DIV SQRT EXP LOG SIN COS TANH SECH2"
+    " ABS SIGN MIN MAX CHAIN GATE NONNEGATIVE"
+    " POW CBRT FLOOR ERF TAN SINH COSH ASIN ACOS ATAN ATAN2",
+    start=0,
+)
 
 
 @kernel
@@ -74,54 +74,51 @@ def _kinked(op: int, out: Floats, a: Floats, b: Floats, n: int) -> None:
             out[i] = math.nan if a[i] < 0.0 else a[i]
     else:
         for i in range(n):
-            out[i] = _rare(op, a[i], b[i])
+            # A typed rule's beta^t is the same in every lane.
+            repeats = i > 0 and op == Op.POW and a[i] == a[i - 1] != 0.0 and b[i] == b[i - 1]
+            out[i] = out[i - 1] if repeats else _rare(op, a[i], b[i])
 
 
 @kernel
 def run_tape(code: Ints, slots: Rows, n: int) -> None:
     """Runs the instructions on the first n entries of each slot."""
     while code[0] != Op.END:
-        op, out, a, b, c = code[0], slots[code[1]], slots[code[2]], slots[code[3]], slots[code[4]]
+        op, out, a, b = code[0], slots[code[1]], slots[code[2]], slots[code[3]]
+        c, d = slots[code[4]], slots[code[5]]
+        p, q, r = slots[code[6]][0], slots[code[7]][0], slots[code[8]][0]
         code = shift(code, INSTRUCTION)
-        if op == Op.MUL:
+        if op == Op.SCALE:
             for i in range(n):
-                out[i] = a[i] * b[i]
-        elif op == Op.ADD:
+                out[i] = p * a[i] + r
+        elif op == Op.PRODUCT:
             for i in range(n):
-                out[i] = a[i] + b[i]
-        elif op == Op.SUB:
+                out[i] = p * (a[i] * b[i]) + r
+        elif op == Op.SUM:
             for i in range(n):
-                out[i] = a[i] - b[i]
-        elif op == Op.MUL_ADD:
+                out[i] = p * a[i] + q * b[i] + r
+        elif op == Op.PRODUCT_SUM:
             for i in range(n):
-                out[i] = a[i] * b[i] + c[i]
-        elif op == Op.MUL_SUB:
+                out[i] = p * (a[i] * b[i]) + q * c[i] + r
+        elif op == Op.TWO_PRODUCTS:
             for i in range(n):
-                out[i] = a[i] * b[i] - c[i]
-        elif op == Op.SUB_MUL:
-            for i in range(n):
-                out[i] = c[i] - a[i] * b[i]
+                out[i] = p * (a[i] * b[i]) + q * (c[i] * d[i]) + r
         elif op == Op.DIV:
             for i in range(n):
                 out[i] = a[i] / b[i]
-        elif op == Op.COPY:
-            for i in range(n):
-                out[i] = a[i]
-        elif op == Op.NEG:
-            for i in range(n):
-                out[i] = -a[i]
         elif op == Op.SQRT:
             for i in range(n):
-                out[i] = math.sqrt(a[i])
+                out[i] = math.sqrt(p * a[i] + r)
         elif op == Op.EXP:
-            exp(out, a, n)
+            exp(out, a, d, n, p, r)
         elif op == Op.SIN:
-            sine(out, a, n, 0)
+            sine(out, a, n, p, r, 0)
         elif op == Op.COS:
-            sine(out, a, n, 1)
+            sine(out, a, n, p, r, 1)
         elif op == Op.LOG:
-            log(out, a, n)
+            log(out, a, n, p, r)
         elif op == Op.TANH:
-            tanh(out, a, n)
+            tanh(out, a, n, p, r)
+        elif op == Op.SECH2:
+            sech2(out, a, n, p, r)
         else:
             _kinked(op, out, a, b, n)

@@ -24,20 +24,13 @@ def _rewrite(g: Algebra, op: str, args: list[int]) -> int:
                 return power if exponent > 0 else g.apply("div", g.one, power)
         case "sigmoid":
             return g.apply("div", g.one, g.add(g.one, g.apply("exp", g.scale(-1, u))))
-        case "sech2":
-            e = _decay(g, u, 2)
-            return g.scale(4, g.apply("div", e, _multiplied(g, g.add(g.one, e), 2)))
         case "softplus":
             # max(u, 0) + log(1 + e), with the part of e that 1 + e rounds away put back.
-            e = _decay(g, u, 1)
+            e = g.apply("exp", g.scale(-1, g.apply("abs", u)))
             total = g.add(g.one, e)
             lost = g.apply("div", g.sub(e, g.sub(total, g.one)), total)
             return g.add(g.apply("max", u, g.zero), g.add(g.apply("log", total), lost))
     return g.apply(op, *args)
-
-
-def _decay(g: Algebra, u: int, rate: float) -> int:
-    return g.apply("exp", g.scale(-rate, g.apply("abs", u)))
 
 
 def _multiplied(g: Algebra, u: int, count: int) -> int:

@@ -9,6 +9,7 @@ from optim_core.native import aligned_zeros
 from optim_core.tape.algebra import Algebra
 from optim_core.tape.interpreter import INSTRUCTION, Op, run_tape
 from optim_core.tape.lowering import lower
+from optim_core.tape.selection import Instruction, select
 
 _PADDING = 8  # rows a multiple of 4 kB apart would compete for the same cache sets
 
@@ -27,23 +28,21 @@ class Program:
         self._g = g
         self.ports = {name: slot for slot, name in enumerate(ports)}
         outputs = [dict(zip(t, lower(g, list(t.values())), strict=True)) for t in tapes]
-        needed = g.graph.needed_for(root for tape in outputs for root in tape.values())
+        bodies = [select(g, tape.values(), lambda i: not g.varies(i)) for tape in outputs]
+        used = {g.one, *(root for tape in outputs for root in tape.values()), *_operands(*bodies)}
+        # Here every operand is a row, so the only constants that this tape adds are 1 and -1.
+        setup = select(g, [i for i in used if not g.varies(i)], lambda i: False)
+        leaves = [i for i in sorted({*used, *_operands(setup)}) if not self._args(i)]
 
-        fixed = [index for index in needed if not g.varies(index)]
-        self._slots = {index: slot for slot, index in enumerate(fixed, len(ports))}
-        self._leaves = [(self._slots[i], g.graph.nodes[i].leaf) for i in fixed if not self._args(i)]
-        self._setup = _encode(
-            [
-                [_op(g.graph.nodes[i].op), self._slots[i], *map(self._slots.get, self._args(i))]
-                for i in fixed
-                if self._args(i)
-            ]
-        )
-        self._first_scratch = self._slot_count = len(ports) + len(fixed)
-        for index in needed:
-            if g.varies(index) and not self._args(index):
-                self._slots[index] = self.ports[str(g.graph.nodes[index].leaf)]
-        self.tapes = [self._assemble(tape) for tape in outputs]
+        fixed = [*(i for i in leaves if not g.varies(i)), *setup]
+        self._spare, self._no_offset, first_fixed = range(len(ports), len(ports) + 3)
+        self._slots = {index: slot for slot, index in enumerate(fixed, first_fixed)}
+        self._leaves = [(self._slots[i], g.graph.nodes[i].leaf) for i in fixed if i not in setup]
+        self._leaves.append((self._no_offset, -0.0))  # the one number that changes no sum
+        self._first_scratch = self._slot_count = first_fixed + len(fixed)
+        self._slots |= {i: self.ports[str(g.graph.nodes[i].leaf)] for i in leaves if g.varies(i)}
+        self._setup = _encode([self._line(setup[i], self._slots[i], self._slots) for i in setup])
+        self.tapes = [self._assemble(*pair) for pair in zip(outputs, bodies, strict=True)]
 
     def allocate(self, constants: Mapping[str, float], width: int) -> tuple[np.ndarray, np.ndarray]:
         """Working memory for one thread, and the table of its rows' addresses."""
@@ -57,16 +56,19 @@ class Program:
     def _args(self, index: int) -> tuple[int, ...]:
         return self._g.graph.nodes[index].args
 
-    def _assemble(self, outputs: Mapping[str, int]) -> np.ndarray:
-        steps = self._fused(list(outputs.values()))
-        uses = Counter(arg for _, args in steps.values() for arg in args)
-        uses.update(outputs.values())
-        direct = {
-            root: self.ports[port] for port, root in outputs.items() if port not in self._g.inputs
-        }
+    def _line(self, step: Instruction, result: int, slots: Mapping[int, int]) -> list[int]:
+        rows = [*(slots[row] for row in step.rows), *[self._spare] * 3]
+        factors = [*(slots[factor] for factor in step.factors), self._spare, self._spare]
+        offset = self._no_offset if step.offset is None else slots[step.offset]
+        return [step.op, result, *rows[:4], *factors[:2], offset]
+
+    def _assemble(self, outputs: Mapping[str, int], steps: Mapping[int, Instruction]) -> np.ndarray:
+        g = self._g
+        uses = Counter([*outputs.values(), *_operands(steps)])
+        direct = {root: self.ports[port] for port, root in outputs.items() if port not in g.inputs}
         slots, free, unused = dict(self._slots), list[int](), self._first_scratch
         code = []
-        for index, (op, args) in steps.items():
+        for index, step in steps.items():
             # The result is placed before its operands are freed: a loop that overwrites its own
             # operand fails LLVM's overlap check and falls back to scalar code.
             if index in direct:
@@ -75,48 +77,29 @@ class Program:
                 slots[index] = free.pop()
             else:
                 slots[index], unused = unused, unused + 1
-            code.append([op, slots[index], *(slots[arg] for arg in args)])
-            for arg in args:
-                uses[arg] -= 1
-                if not uses[arg] and slots[arg] >= self._first_scratch:
-                    free.append(slots[arg])
+            code.append(self._line(step, slots[index], slots))
+            for row in step.rows:
+                uses[row] -= 1
+                if not uses[row] and slots[row] >= self._first_scratch:
+                    free.append(slots[row])
 
         copies = []
         for port, root in outputs.items():
-            source = slots[root]
-            if source != self.ports[port]:
-                if self._g.varies(root) and not self._args(root):  # an input may be overwritten
-                    code.append([Op.COPY, unused, source])
-                    source, unused = unused, unused + 1
-                copies.append([Op.COPY, self.ports[port], source])
+            if self._slots.get(root, slots[root]) != self.ports[port]:
+                copy = Instruction(Op.SCALE, (root,), (g.one,))
+                if slots[root] < len(self.ports) and not self._args(
+                    root
+                ):  # an input may be overwritten
+                    code.append(self._line(copy, unused, slots))
+                    slots[root], unused = unused, unused + 1
+                copies.append(self._line(copy, self.ports[port], slots))
         self._slot_count = max(self._slot_count, unused)
         return _encode(code + copies)
 
-    def _fused(self, roots: list[int]) -> dict[int, tuple[Op, tuple[int, ...]]]:
-        """The operation for each varying node, with a product used once merged into its sum."""
-        nodes = self._g.graph.nodes
-        order = [i for i in self._g.graph.needed_for(roots) if i not in self._slots]
-        uses = Counter([*roots, *(arg for index in order for arg in nodes[index].args)])
-        steps: dict[int, tuple[Op, tuple[int, ...]]] = {}
-        for index in order:
-            op, args, _ = nodes[index]
-            steps[index] = _op(op), args
-            for side, merged in enumerate(_MERGED.get(op, ())):
-                product = args[side]
-                if uses[product] == 1 and product in steps and nodes[product].op == "mul":
-                    steps[index] = merged, (*steps.pop(product)[1], args[1 - side])
-                    break
-        return steps
+
+def _operands(*tapes: Mapping[int, Instruction]) -> list[int]:
+    return [node for tape in tapes for step in tape.values() for node in step.operands]
 
 
-# By the side that the product stands on. Both roundings are kept, so no digit changes.
-_MERGED = {"add": (Op.MUL_ADD, Op.MUL_ADD), "sub": (Op.MUL_SUB, Op.SUB_MUL)}
-
-
-def _op(name: str) -> Op:
-    return Op[name.upper()]
-
-
-def _encode(code: Sequence[Sequence[int | None]]) -> np.ndarray:
-    rows = [[*line, *[0] * (INSTRUCTION - len(line))] for line in [*code, [Op.END]]]
-    return np.array(rows, np.int64)
+def _encode(code: list[list[int]]) -> np.ndarray:
+    return np.array([*code, [Op.END] * INSTRUCTION], np.int64)
