@@ -17,3 +17,6 @@ FILE_BYTES = 16 * 2**20
 LINK_CHARACTERS = 6000  # proxies refuse request lines past 8 kB
 MESSAGE_CHARACTERS = 2**19
 MESSAGES_PER_SECOND = 200
+MAP_SIDE = 2048  # cells along one axis
+MAP_CELLS = 2**22  # over all runners
+TUNING_TRIALS = 100_000  # settings tried for one runner

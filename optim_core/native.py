@@ -16,6 +16,8 @@ from llvmlite import binding, ir
 from numba import types
 from numba.extending import intrinsic, models, register_model
 
+from optim_core.kernel_cache import machine_code
+
 # In Python these are contiguous NumPy arrays; in a kernel they are bare pointers.
 Floats = Annotated[Any, types.CPointer(types.float64)]
 Ints = Annotated[Any, types.CPointer(types.int64)]
@@ -99,43 +101,37 @@ class Kernel:
         self._signature = signature
         self._symbol = f"{function.__module__}.{function.__name__}"
         self._numba_type_ = types.ExternalFunction(self._symbol, signature)
-        self._compiled: Any = None
+        self._address = 0
 
     @property
     def address(self) -> int:
-        if self._compiled is None:
+        if not self._address:
             with _loading:
-                if self._compiled is None:
-                    self._load()
-        return int(self._compiled.address)
+                self._address = self._address or self._load()
+        return self._address
 
     def __call__(self, *arguments: Any) -> Any:
-        if self._compiled is None:
+        if not self._address:
             _ = self.address
         return self._call(*map(_raw, arguments))
 
-    def _load(self) -> None:
-        for name in self.function.__code__.co_names:
-            callee = self.function.__globals__.get(name)
-            if isinstance(callee, Kernel):
-                binding.add_symbol(callee._symbol, callee.address)
-        compiled = _compile(self.function, self._signature)
+    def _load(self) -> int:
+        named = map(self.function.__globals__.get, self.function.__code__.co_names)
+        callees = [callee for callee in named if isinstance(callee, Kernel)]
+        for callee in callees:
+            binding.add_symbol(callee._symbol, callee.address)
+        links = [(callee._symbol, callee._signature) for callee in callees]
+        address = machine_code(self.function, self._signature, links)
         arguments = [_CTYPES.get(kind, ctypes.c_void_p) for kind in self._signature.args]
-        prototype = ctypes.CFUNCTYPE(_CTYPES[self._signature.return_type], *arguments)
-        self._call = prototype(compiled.address)
-        self._compiled = compiled
-
-
-def _compile(function: Callable[..., Any], signature: Any) -> Any:
-    # No fastmath: it would hide NaN, and let a vector lane round differently from a single run.
-    return numba.cfunc(signature, cache=True, error_model="numpy", _nrt=False)(function)
+        self._call = ctypes.CFUNCTYPE(_CTYPES[self._signature.return_type], *arguments)(address)
+        return address
 
 
 def kernel(function: Callable[..., Any]) -> Kernel:
     return Kernel(function)
 
 
-# For small helpers used by kernels of the same file, which is where the cache looks for edits.
+# For small helpers that must become part of a kernel's loop.
 inline = numba.njit(error_model="numpy", forceinline=True, no_cpython_wrapper=True, _nrt=False)
 
 

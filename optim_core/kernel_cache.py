@@ -1,0 +1,112 @@
+"""Compiles kernels, and keeps their machine code on disk between launches.
+
+Numba's own cache raises when its folder is read-only or a file is damaged, misses a change in a
+constant from another file, and lets two processes give one file name to different variants of a
+rule. Here a file is named after all that went into it and carries a checksum, so the worst that
+can happen is compiling again.
+"""
+
+import hashlib
+import os
+import pickle
+import sys
+import tempfile
+from collections.abc import Callable
+from contextlib import suppress
+from enum import EnumMeta
+from functools import cache
+from pathlib import Path
+from types import FunctionType
+from typing import Any
+
+import numba
+from numba.core.compiler_lock import global_compiler_lock
+from numba.core.dispatcher import Dispatcher
+from numba.core.registry import cpu_target
+from numba.misc.appdirs import user_cache_dir
+
+_CORE = Path(__file__).parent
+# Code in these is built into the kernels of other files.
+_SHARED_SOURCES = (Path(__file__), _CORE / "native.py", _CORE / "engine" / "lanes.py")
+_CHECKSUM = hashlib.sha256().digest_size
+
+_libraries: list[Any] = []  # their code must stay loaded
+
+
+def _folders() -> list[Path]:
+    if chosen := os.environ.get("NUMBA_CACHE_DIR"):
+        return [Path(chosen)]
+    return [_CORE / "__pycache__" / "kernels", Path(user_cache_dir("ravine", False))]
+
+
+@cache
+def _fingerprint(module: str) -> str:
+    """Of a file's source, what it imports into its kernels, and the machine."""
+    names = vars(sys.modules[module])
+    constants = [
+        (name, list(value) if isinstance(value, EnumMeta) else value)
+        for name, value in names.items()
+        if isinstance(value, int | float | EnumMeta)
+    ]
+    machine = (numba.__version__, sys.version, cpu_target.target_context.codegen().magic_tuple())
+    digest = hashlib.sha256(repr((constants, machine)).encode())
+    inlined = {v.py_func.__code__.co_filename for v in names.values() if isinstance(v, Dispatcher)}
+    for source in (*map(Path, sorted({names["__file__"], *inlined})), *_SHARED_SOURCES):
+        digest.update(source.read_bytes())
+    return digest.hexdigest()
+
+
+def _read(name: str) -> Any:
+    for folder in _folders():
+        with suppress(OSError):
+            stored = (folder / name).read_bytes()
+            if hashlib.sha256(stored[_CHECKSUM:]).digest() == stored[:_CHECKSUM]:
+                return pickle.loads(stored[_CHECKSUM:])
+    return None
+
+
+def _write(name: str, value: Any) -> None:
+    content = pickle.dumps(value)
+    for folder in _folders():
+        with suppress(OSError):
+            folder.mkdir(parents=True, exist_ok=True)
+            with tempfile.TemporaryDirectory(dir=folder) as scratch:
+                draft = Path(scratch) / name
+                draft.write_bytes(hashlib.sha256(content).digest() + content)
+                draft.replace(folder / name)
+            return
+
+
+class _Capture:
+    """Stands in for Numba's cache, to be handed the code just after it is compiled."""
+
+    def load_overload(self, _signature: Any, context: Any) -> None:
+        context.refresh()
+
+    def save_overload(self, _signature: Any, result: Any) -> None:
+        self.code = result.library.serialize_using_object_code()
+
+
+@global_compiler_lock
+def machine_code(function: Callable[..., Any], signature: Any, callees: list[Any]) -> int:
+    """The address of the compiled function. `callees` are the signatures of kernels it calls."""
+    described = (_fingerprint(function.__module__), function.__name__, signature, callees)
+    name = f"{function.__name__}_{hashlib.sha256(repr(described).encode()).hexdigest()[:24]}"
+    if stored := _read(name):
+        symbol, code = stored
+        _libraries.append(cpu_target.target_context.codegen().unserialize_library(code))
+        return int(_libraries[-1].get_pointer_to_function(symbol))
+
+    from numba.core.ccallback import CFunc
+
+    # The name goes into the symbol, which must differ between variants compiled by other processes.
+    named = FunctionType(function.__code__, function.__globals__)
+    named.__qualname__ = name
+    # No fastmath: it would hide NaN, and let a vector lane round differently from a single run.
+    options = {"error_model": "numpy", "_nrt": False}
+    compiled = CFunc(named, (signature.args, signature.return_type), {}, options)
+    compiled._cache = capture = _Capture()
+    compiled.compile()
+    _libraries.append(compiled)
+    _write(name, (compiled.native_name, capture.code))
+    return int(compiled.address)
