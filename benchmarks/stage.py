@@ -73,7 +73,7 @@ def drag(page, x, y, reach):
     page.mouse.down()
     page.mouse.move(x - 3, y)
     page.wait_for_timeout(400)
-    page.evaluate(WATCH, ["[data-testid=stage]", "pointermove"])
+    page.evaluate(WATCH, ["[data-testid=stage]", "pointerrawupdate"])
     times = []
     for offset in np.resize(np.r_[6:reach:3, reach:6:-3], MOVES):
         page.mouse.move(x - offset, y)

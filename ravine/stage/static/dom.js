@@ -76,7 +76,9 @@ export function format(value, digits) {
  */
 export function onDrag(element, move, end) {
   element.addEventListener("pointerdown", (event) => element.setPointerCapture(event.pointerId));
-  element.addEventListener("pointermove", (event) => {
+  // pointermove waits for the next frame. The raw event lets the answer be there in time for it.
+  const moved = "onpointerrawupdate" in element ? "pointerrawupdate" : "pointermove";
+  element.addEventListener(/** @type {"pointermove"} */ (moved), (event) => {
     if (element.hasPointerCapture(event.pointerId)) move(event);
   });
   element.addEventListener("lostpointercapture", end);

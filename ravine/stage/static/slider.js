@@ -1,6 +1,6 @@
 /** A slider with its symbol, a typed value and a reset. */
 
-import { el, format, iconButton } from "./dom.js";
+import { el, format, iconButton, onDrag } from "./dom.js";
 
 const NOTCHES = 500;
 const OFF_ZONE = 0.04; // the share of the track, at one end, that means "off"
@@ -96,12 +96,36 @@ export function slider(stage, spec, target) {
   /** @type {any} the value that the thumb stands for */
   let held = NaN;
   const range = el("input", { type: "range", min: 0, max: NOTCHES, "aria-label": spec.name });
-  range.addEventListener("input", () => {
+  function moved() {
     const value = valueAt(range.valueAsNumber / NOTCHES);
     if (value === held) return;
-    describe((held = value));
-    target.drag(value);
+    target.drag((held = value));
+    describe(value);
+  }
+  range.addEventListener("input", moved);
+
+  // The browser would follow a mouse only once a frame, so we do. Touch and keys stay its job.
+  let track = { left: 0, width: 1 };
+  /** @param {MouseEvent} event */
+  function follow(event) {
+    range.valueAsNumber = (NOTCHES * (event.clientX - track.left)) / track.width;
+    moved();
+  }
+  range.addEventListener("mousedown", (event) => {
+    event.preventDefault();
+    range.focus({ preventScroll: true });
+    const [box, thumb] = [range.getBoundingClientRect(), 14 * stage.scale];
+    track = { left: box.left + thumb / 2, width: box.width - thumb };
+    const onThumb =
+      Math.abs(track.left + (track.width * range.valueAsNumber) / NOTCHES - event.clientX) <=
+      thumb / 2;
+    if (event.button === 0 && !onThumb) follow(event);
   });
+  onDrag(
+    range,
+    (event) => event.pointerType === "mouse" && event.buttons === 1 && follow(event),
+    target.release,
+  );
   range.addEventListener("keydown", (event) => {
     // One notch may round to the same value, and a key press must always do something.
     const way = { ArrowRight: 1, ArrowUp: 1, ArrowLeft: -1, ArrowDown: -1 }[event.key];

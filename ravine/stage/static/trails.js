@@ -6,7 +6,7 @@ import { clear, paintArrow, paintMarker, pixelOf, strokeLine } from "./paint.js"
 /** @typedef {import("./paint.js").Line} Line */
 /**
  * @typedef {object} Trail
- * @property {Line} line one point a step
+ * @property {Line & {$key?: string}} line one point a step
  * @property {any} run its entry in `frame.runs`
  * @property {number} pane
  * @property {(pen: CanvasRenderingContext2D, pane: import("./chart.js").Pane) => void} [behind]
@@ -20,6 +20,8 @@ export class Trails {
   /** @type {Trail[]} */
   trails = [];
   #key = "";
+  /** @type {string[]} each line's key, or "" once the current drag has changed it */
+  #atRest = [];
   #painted = { key: "", step: 0 };
 
   /**
@@ -45,31 +47,50 @@ export class Trails {
   }
 
   paint() {
-    const { stage, chart, lines } = this;
+    const { stage, chart, lines, heads } = this;
     if (this.trails.some((trail) => !chart.panes[trail.pane])) return;
     const future = !stage.shared.hidesFuture;
     const step = stage.dragging && future ? stage.clock.steps : stage.clock.step;
-    const key = `${this.#key} ${chart.version} ${future}`;
+    // What a drag is changing goes on the heads' canvas, so that the rest is not painted again.
+    const keyOf = (/** @type {Trail} */ trail) => trail.line.$key ?? this.#key;
+    if (!stage.dragging) this.#atRest = this.trails.map(keyOf);
+    for (const [index, trail] of this.trails.entries()) {
+      if (this.#atRest[index] !== keyOf(trail)) this.#atRest[index] = "";
+    }
+    const still = this.trails.filter((_, index) => this.#atRest[index]);
+    const changing = this.trails.filter((_, index) => !this.#atRest[index]);
+
+    const key = `${this.#atRest} ${chart.version} ${future} ${changing.length || this.#key}`;
     let from = this.#painted.step;
     if (key !== this.#painted.key || step < from) {
       from = 0;
       clear(lines);
       if (future && step < stage.clock.steps) {
-        this.#stroke(step, Infinity);
+        this.#stroke(lines, still, step, Infinity);
         lines.globalCompositeOperation = "destination-out";
         lines.fillStyle = `rgb(0 0 0 / ${FADE})`;
         lines.fillRect(0, 0, lines.canvas.width, lines.canvas.height);
         lines.globalCompositeOperation = "source-over";
       }
-      for (const { behind, pane } of future ? this.trails : []) {
-        if (behind) chart.panes[pane].clip(lines, () => behind(lines, chart.panes[pane]));
-      }
+      if (future) this.#paintBehind(lines, still);
     }
     // Playback adds only the new steps, so its cost does not grow with the length of the run.
-    if (step > from) this.#stroke(from, step);
+    if (step > from) this.#stroke(lines, still, from, step);
     this.#painted = { key, step };
-    clear(this.heads);
+    clear(heads);
+    if (future) this.#paintBehind(heads, changing);
+    this.#stroke(heads, changing, 0, step);
     for (const index of chart.panes.keys()) this.#paintHeads(index);
+  }
+
+  /**
+   * @param {CanvasRenderingContext2D} pen
+   * @param {Trail[]} trails
+   */
+  #paintBehind(pen, trails) {
+    for (const { behind, pane } of trails) {
+      if (behind) this.chart.panes[pane].clip(pen, () => behind(pen, this.chart.panes[pane]));
+    }
   }
 
   /**
@@ -83,12 +104,14 @@ export class Trails {
   }
 
   /**
+   * @param {CanvasRenderingContext2D} lines
+   * @param {Trail[]} trails
    * @param {number} first
    * @param {number} until
    */
-  #stroke(first, until) {
-    const { lines, stage } = this;
-    for (const trail of this.trails) {
+  #stroke(lines, trails, first, until) {
+    const { stage } = this;
+    for (const trail of trails) {
       const [pane, last] = [this.chart.panes[trail.pane], Math.min(until, trail.line.x.length - 1)];
       if (last <= first) continue;
       pane.clip(lines, () => {
@@ -135,7 +158,15 @@ export class Trails {
       }
       let text = run.label;
       if (pane.holds(x, y)) {
-        paintMarker(pen, run.marker, x, y, 5.5 * stage.scale * Math.sqrt(stage.theme.weight), colour, stage.theme.paper);
+        paintMarker(
+          pen,
+          run.marker,
+          x,
+          y,
+          5.5 * stage.scale * Math.sqrt(stage.theme.weight),
+          colour,
+          stage.theme.paper,
+        );
       } else {
         // An arrow on the edge points at it. The run itself is never clamped.
         const [middleX, middleY] = [pane.left + pane.width / 2, pane.top + pane.height / 2];
