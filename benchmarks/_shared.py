@@ -1,10 +1,9 @@
 """Scenes and helpers that several benchmarks use."""
 
-import os
 import sys
-from pathlib import Path
 
 import numpy as np
+import psutil
 
 from ravine.scene import resolve
 from tests.browser.driving import ROOT, Server
@@ -38,5 +37,4 @@ def spread(milliseconds):
 
 
 def megabytes(pid):
-    """Resident memory, on Linux."""
-    return int(Path(f"/proc/{pid}/statm").read_text().split()[1]) * os.sysconf("SC_PAGESIZE") / 1e6
+    return psutil.Process(pid).memory_info().rss / 1e6

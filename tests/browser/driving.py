@@ -9,6 +9,8 @@ import time
 import urllib.request
 from pathlib import Path
 
+import psutil
+
 from ravine import links
 from ravine.scenario import parse
 
@@ -44,6 +46,11 @@ class Server:
 
     def link(self, scenario, page="", **query):
         return links.link(parse(scenario), self.url + page, **query)
+
+    def addresses(self):
+        """Where it listens."""
+        sockets = psutil.Process(self.process.pid).net_connections()
+        return {each.laddr.ip for each in sockets if each.status == "LISTEN"}
 
     def stop(self):
         self.process.kill()
