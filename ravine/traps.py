@@ -3,8 +3,18 @@
 from functools import lru_cache
 
 from optim_core.analysis.traps import FoundTrap, Trap, find_trap
-from ravine.scene import Ground
+from ravine.gallery import gallery
+from ravine.scenario import Scenario
+from ravine.scene import Ground, default_scenario
 from ravine.wording import Words
+
+SCENES = ("saddle", "pure_saddle", "plateau")  # the ones that the escape page offers
+
+
+def escape_scenario(surface_id: str) -> Scenario:
+    """A built-in's scene, with the `steps` of its [trap] table."""
+    usual = default_scenario(surface_id)
+    return usual.but(steps=gallery()[surface_id].trap.get("steps", usual.steps))
 
 
 @lru_cache(maxsize=48)
