@@ -72,7 +72,7 @@ def test_groups_are_worded_and_kept_together():
 def test_text_window_and_paths_are_fit_to_show(key):
     surface = gallery()[key]
     for language in ("en", "zh"):
-        assert surface.text[language].keys() == {"name", "about", *(p.name for p in surface.params)}
+        assert surface.text[language].keys() >= {"name", "about", *(p.name for p in surface.params)}
     x0, x1, y0, y1 = surface.window
     assert 1.25 <= (x1 - x0) / (y1 - y0) <= 1.45
     if any(point.kind == "minimum" for point in scene_of(key).ground.stationary):

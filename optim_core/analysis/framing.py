@@ -44,7 +44,7 @@ def _nearest_points(surface: Surface) -> list[StationaryPoint]:
         points += [p for p in found if max(abs(p.x), abs(p.y)) > searched + 1e-4 * half]
         searched = half if points else searched
         isolated = sum(point.isolated for point in points)
-        troughs = half >= _USUAL_HALF and isolated < len(points)
+        troughs = len(points) - isolated > (0 if half >= _USUAL_HALF else 4 * _MOST_FRAMED)
         if isolated > _MOST_FRAMED or troughs or (costly and points):
             break
     return sorted(points, key=lambda point: math.hypot(point.x, point.y))

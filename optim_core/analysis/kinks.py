@@ -38,14 +38,16 @@ def descend(f: Objective, scale: Scale, point: Floats, radius: float, sign: floa
     work = scale.scratch
     for _ in range(_MOST_BOXES):
         low, high = point[0] - radius, point[0] + radius
-        for _ in range(_HALVINGS):
-            work[0] = (low + high) / 2
+        for halving in range(_HALVINGS):
+            # The second try is at the downhill edge, which shows at once if the box is too small.
+            edge = low if high == point[0] else high
+            work[0] = edge if halving == 1 else (low + high) / 2
             slope = _floor_slope(f, work, point[1] - radius, point[1] + radius, sign)
             if slope > 0.0:
                 high = work[0]
             elif slope < 0.0:
                 low = work[0]
-            else:
+            if low == high or not abs(slope) > 0.0:
                 break
         inside = max(abs(work[0] - point[0]), abs(work[1] - point[1])) < 0.999 * radius
         point[0], point[1] = work[0], work[1]

@@ -15,6 +15,8 @@ from optim_core.native import Floats, Ints, kernel, shift
 _SIDE = 97  # of the grid that gives the seeds
 _MOST_SEEDS = 4000
 _MOST_KINKS = 64
+_MOST_MISSES = 5
+_MOST_UNCURVED = 300  # marks on troughs and kinks
 _KINK_BUDGET = 5e7  # tape instructions
 _SAME = 1e-4  # this and the next are shares of the window's size
 _TROUGH_SPACING = 1 / 14
@@ -40,12 +42,20 @@ def _settle(f: Objective, scale: Scale, points: Floats, n: int, kinds: Ints, cur
 
 
 @kernel
-def _settle_pit(f: Objective, scale: Scale, point: Floats, cell: float, sign: float) -> int:
-    """Moves a grid's pit (or peak) to the true one, and returns its kind."""
+def _settle_pits(
+    f: Objective, scale: Scale, points: Floats, n: int, cell: float, sign: float, kinds: Ints
+) -> None:
+    """Moves a grid's pits (or peaks) to the true ones, until too many have been poles or slopes."""
     wanted = Kind.MINIMUM.value if sign > 0.0 else Kind.MAXIMUM.value
-    if not descend(f, scale, point, 1.5 * cell, sign):
-        return Kind.NONE.value
-    return wanted if kink_kind(f, scale, point) == wanted else Kind.NONE.value
+    misses = 0
+    for k in range(n):
+        point = shift(points, 2 * k)
+        if descend(f, scale, point, 1.5 * cell, sign) and kink_kind(f, scale, point) == wanted:
+            kinds[k] = wanted
+        else:
+            misses += 1
+        if misses > _MOST_MISSES:
+            break
 
 
 def _around(values: np.ndarray, extreme: np.ufunc, width: int) -> np.ndarray:
@@ -109,8 +119,9 @@ def _candidates(terrain: Terrain, side: int) -> tuple[np.ndarray, np.ndarray, np
         depth = sign * (values[places[:, 1], places[:, 0]] - surface.values(points))
         unexplained = places[(kinds != kind) | ~(depth >= -1e-12 * terrain.relief)]
         tips = corner + cells * _spread_out(unexplained, 4, most)
-        tip_kinds = [_settle_pit(surface.objective(), scale, t, cells.max(), sign) for t in tips]
-        found += [(points, kinds, curved), (tips, np.array(tip_kinds, int), np.zeros(len(tips)))]
+        tip_kinds = np.zeros(len(tips), np.int64)
+        _settle_pits(surface.objective(), scale, tips, len(tips), cells.max(), sign, tip_kinds)
+        found += [(points, kinds, curved), (tips, tip_kinds, np.zeros(len(tips)))]
     work.current().check()
     points, kinds, curved = map(np.concatenate, zip(*found, strict=True))
     return points, kinds, curved > 0
@@ -128,7 +139,7 @@ def stationary_points(terrain: Terrain) -> list[StationaryPoint]:
     left = inside.all(axis=1) & np.isfinite(losses) & (kinds != Kind.NONE) & (kinds != Kind.FLAT)
     best = float(losses[left & (kinds == Kind.MINIMUM)].min(initial=np.inf)) + level
 
-    found = []
+    found, uncurved = [], 0
     taken: set[tuple[float, float]] = set()
     for index in sorted(np.flatnonzero(left).tolist(), key=lambda k: (not curved[k], losses[k])):
         x, y = points[index].tolist()
@@ -138,6 +149,9 @@ def stationary_points(terrain: Terrain) -> list[StationaryPoint]:
         taken.update((column + i, row + j) for i in (-1, 0, 1) for j in (-1, 0, 1))
         kind, loss, isolated = Kind(kinds[index]), float(losses[index]), True
         if not curved[index]:
+            uncurved += 1
+            if uncurved > _MOST_UNCURVED:
+                break
             gaps = np.hypot(*(points - (x, y)).T)
             with np.errstate(invalid="ignore"):
                 alike = (kinds == kind) & (np.abs(losses - loss) <= level)

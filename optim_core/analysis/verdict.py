@@ -122,24 +122,24 @@ def _at_rest(scale: Scale, run: Course, kind: int, level: float) -> int:
 
 
 @kernel
-def _unsettled(f: Objective, scale: Scale, run: Course, held: int, drift: int) -> int:
-    """The reason for a run that is neither at rest nor diverging.
+def _crawls(f: Objective, scale: Scale, run: Course, height: float, reach: float) -> int:
+    """Whether the run hardly moves, on a slope that would lose little of `height` in `reach`."""
+    if between(run, run.steps - run.steps // 4, run.end) >= CRAWL * scale.size:
+        return 0
+    work = scale.scratch
+    work[0], work[1] = run.x[run.steps * run.stride], run.y[run.steps * run.stride]
+    evaluate(f, GRADIENT, work, 1, 1, shift(work, 2), 0, 0)
+    return math.hypot(work[2], work[3]) * reach <= FLAT_SLOPE * height
 
-    `held` says that a stationary point's own slopes explain its pace, not flat ground.
-    """
-    steps, end, work = run.steps, run.end, scale.scratch
+
+@kernel
+def _unsettled(scale: Scale, run: Course, drift: int) -> int:
+    """The reason for a run that is not at rest, diverging or crawling."""
+    steps, end = run.steps, run.end
     first = steps - steps // 4
     middle = (first + end) // 2
     early, late = travelled(run, first, middle), travelled(run, middle, 2 * middle - first)
     net = between(run, first, end)
-    if not held and net < CRAWL * scale.size:
-        work[0], work[1] = run.x[steps * run.stride], run.y[steps * run.stride]
-        evaluate(f, GRADIENT, work, 1, 1, shift(work, 2), 0, 0)
-        height = scale.relief
-        if run.minima_count:  # a valley's floor is gentle beside its walls, but it is no plateau
-            height = min(height, 2 * (run.loss[steps * run.stride] - scale.floor))
-        if math.hypot(work[2], work[3]) * scale.size <= FLAT_SLOPE * height:
-            return Reason.PLATEAU.value
     still = NEAR if run.spent else 1e-12
     if travelled(run, steps, end) <= still * scale.size and end > steps:
         return Reason.STOPPED.value
@@ -196,7 +196,13 @@ def _reason(f: Objective, scale: Scale, run: Course) -> int:
     # Noise can fake a trend, so a run that is well centred on the minimum jitters all the same.
     if run.random and not run.spent and in_bowl and surrounds(run, 2.0 if drift >= 0 else 0.7):
         return Reason.JITTER.value
-    return _unsettled(f, scale, run, in_bowl or beside, drift)
+    # A valley's floor is gentle beside its walls, but not beside the drop that is left.
+    drop = run.loss[steps * run.stride] - (level if in_bowl else scale.floor)
+    height = min(scale.relief, 2 * drop) if in_bowl or run.minima_count else scale.relief
+    reach = max(scale.size, away) if in_bowl else scale.size
+    if not beside and height > 0.0 and _crawls(f, scale, run, height, reach):
+        return Reason.PLATEAU.value
+    return _unsettled(scale, run, drift)
 
 
 @kernel

@@ -99,6 +99,12 @@ def test_verdict(case):
     assert run(formula, start, steps, optimizer, lr=lr).reason is reason
 
 
+def test_the_whole_shelf_is_a_plateau():
+    # From some places Newton's method jumps straight into the basin, which says nothing.
+    shelf = [run({"id": "plateau"}, (-r, 0.1), 200, lr=0.15) for r in np.linspace(3.5, 7, 150)]
+    assert {result.reason for result in shelf} == {Reason.PLATEAU}
+
+
 def test_a_falling_rate_settles_on_a_crease():
     schedule = {"schedule": {"kind": "exponential", "params": {"gamma": 0.97}}}
     result = run("(x - 1)^2/8 + |y|", (-2, 1.3), 600, runner=schedule, lr=0.9)

@@ -1,0 +1,1 @@
+"""What the reference says about each optimizer and surface, derived from its one file."""
