@@ -13,7 +13,7 @@ _SUPERSCRIPTS = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
 
 @dataclass(frozen=True)
 class LossAxis:
-    """A "log" axis shows loss - offset. "symlog" is logarithmic on both sides of a linear middle."""
+    """A "log" axis shows loss - offset. "symlog" is logarithmic on both sides of zero."""
 
     kind: Literal["linear", "log", "symlog"]
     offset: float = 0.0
@@ -50,14 +50,14 @@ class LossAxis:
                 return [(k + math.log10(d), f"{d * 10.0**k:g}") for k in powers for d in digits]
             bottom = round(math.log10(self.unit))
             powers = range(bottom, math.ceil(high) + 1, every)
-            return [(k, ("≤" if k == bottom else "") + _power(k)) for k in powers]
+            return [(k, ("≤" if k == bottom else "") + power_of_ten(k)) for k in powers]
         first = round(math.log10(self.unit)) + 1
         powers = range(first, min(308, first + math.ceil(max(high, -low)) + 1), every)
-        signed = [(s * 10.0**k, f"{'−' * (s < 0)}{_power(k)}") for k in powers for s in (1, -1)]
+        signed = [(s * 10.0**k, f"{'−' * (s < 0)}{power_of_ten(k)}") for k in powers for s in (1, -1)]
         return [(0.0, "0"), *((float(self.place(value)), label) for value, label in signed)]
 
 
-def _power(exponent: int) -> str:
+def power_of_ten(exponent: int) -> str:
     return {0: "1", 1: "10"}.get(exponent, "10" + str(exponent).translate(_SUPERSCRIPTS))
 
 

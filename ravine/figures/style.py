@@ -6,8 +6,8 @@ from typing import Any
 THEMES: dict[str, dict[str, Any]] = {
     "light": {
         "runners": [
-            *("#d9480f", "#0b62b5", "#00876c", "#a6309b", "#a87400"),
-            *("#22272e", "#0c8fb8", "#6741d9", "#8a4b2d", "#5c7d00"),
+            *("#cf420a", "#0b62b5", "#007f65", "#a6309b", "#976800"),
+            *("#22272e", "#077c9f", "#6741d9", "#8a4b2d", "#5c7d00"),
         ],
         "paper": "#ffffff",
         "ink": "#1b2430",

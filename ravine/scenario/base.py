@@ -12,6 +12,7 @@ from ravine.errors import ScenarioError, blame, unknown_name
 Coordinate = Annotated[float, Field(ge=-limits.COORDINATE, le=limits.COORDINATE)]
 Point = tuple[Coordinate, Coordinate]
 Seed = Annotated[int, Field(ge=0, le=2**32 - 1)]
+Style = Annotated[int, Field(ge=0, lt=limits.RUNNERS)]  # a runner's colour and marker
 Formula = Annotated[str, Field(max_length=limits.FORMULA_CHARACTERS)]
 Label = Annotated[str, Field(max_length=limits.LABEL_CHARACTERS)]
 Values = Annotated[dict[str, float], Field(max_length=2 * limits.FORMULA_CONSTANTS, fail_fast=True)]

@@ -10,7 +10,7 @@ from optim_core.engine.objective import GRADIENT, HESSIAN, VALUE
 from optim_core.surface import fit_program, formula_program
 from ravine.errors import ScenarioError, blame, quoted
 from ravine.gallery import gallery
-from ravine.scenario.base import Model, Point, Seed
+from ravine.scenario.base import Model, Point, Seed, Style
 from ravine.scenario.runner import Runner
 from ravine.scenario.surface import DEFAULT_FIT, SurfaceSpec
 
@@ -32,6 +32,8 @@ class View(Model):
     gradient_field: bool = False
     lens: Point | None = None  # where the curvature lens lies, if it is on
     chord: tuple[Point, Point] | None = None
+    # The styles of the one or two runners that the anatomy page shows.
+    compared: Annotated[list[Style], Field(min_length=1, max_length=2)] | None = None
 
 
 class Scenario(Model):

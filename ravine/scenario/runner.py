@@ -11,7 +11,7 @@ from optim_core.optimizers.custom import STARTERS
 from optim_core.schedules import SCHEDULES
 from optim_core.typed_rule import typed_optimizer
 from ravine.errors import ScenarioError, blame, unknown_name
-from ravine.scenario.base import Formula, Label, Model, Values, check_values, with_defaults
+from ravine.scenario.base import Formula, Label, Model, Style, Values, check_values, with_defaults
 
 CUSTOM = "custom"
 
@@ -47,7 +47,7 @@ class Runner(Model):
     params: Values = Field(default_factory=dict)
     rule: Formula | None = None  # the text of a `custom` optimizer
     label: Label | None = None
-    style: Annotated[int, Field(ge=0, lt=limits.RUNNERS)] | None = None  # colour, dash and marker
+    style: Style | None = None
     batch_size: Annotated[int, Field(ge=1, le=limits.DATA_ROWS)] | None = None
     schedule: Schedule | None = None
     clip: Annotated[float, Field(gt=0)] | None = None

@@ -11,7 +11,7 @@ import os
 import sys
 import threading
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from typing import Annotated, Any
@@ -30,7 +30,7 @@ from ravine.wording import ENGLISH, Words
 
 _QUICK_WORK = 3_000_000  # tape instructions: a few milliseconds
 _MOST_CHANNELS = 8
-_PROGRESS_AFTER, _PROGRESS_EVERY = 0.25, 0.1  # seconds
+_SLOW, _PROGRESS_AFTER, _PROGRESS_EVERY = 0.03, 0.25, 0.1  # seconds
 _TOO_BIG, _BAD_MESSAGE = 1009, 1008  # WebSocket close codes
 
 
@@ -56,10 +56,18 @@ class Message(Model):
     options: dict[str, Any] = Field(default_factory=dict)
 
 
+class _Job(Work):
+    share = 0.0
+
+    def __init__(self) -> None:
+        super().__init__(lambda share: setattr(self, "share", share))
+
+
 class Connection:
     def __init__(self, socket: WebSocket) -> None:
         self._socket = socket
         self._jobs: dict[str, tuple[Work, asyncio.Task[None]]] = {}
+        self._reports: set[asyncio.Task[None]] = set()  # asyncio holds its tasks only weakly
         self._frames = Packer()
         self._heavy_turn = asyncio.Lock()  # one heavy thread a visitor
         self._was_slow = False
@@ -108,23 +116,11 @@ class Connection:
             await self._refuse(_BAD_MESSAGE, "too_many_channels", _MOST_CHANNELS)
             return False
         if message.scenario is not None:
-            job = Work(self._progress_sender(message.id))
+            job = _Job()
             self._jobs[message.channel] = job, asyncio.create_task(self._answer(message, job))
         return True
 
-    def _progress_sender(self, message_id: int) -> Callable[[float], None]:
-        loop, due = asyncio.get_running_loop(), time.monotonic() + _PROGRESS_AFTER
-
-        def report(share: float) -> None:
-            nonlocal due
-            if time.monotonic() > due:
-                due = time.monotonic() + _PROGRESS_EVERY
-                answer = Packer().pack({"id": message_id, "progress": share})
-                asyncio.run_coroutine_threadsafe(self._send(answer), loop)
-
-        return report
-
-    async def _answer(self, message: Message, job: Work) -> None:
+    async def _answer(self, message: Message, job: _Job) -> None:
         loop, answers = asyncio.get_running_loop(), self._answers(message, job)
         # A visitor whose last answer was slow does not get to hold up the quick thread again.
         heavy = message.task is not None or self._was_slow
@@ -133,7 +129,8 @@ class Connection:
             begin = time.thread_time()
             with job:
                 answer = next(answers)
-            self._was_slow = time.thread_time() - begin > 0.05
+            if message.task is None:
+                self._was_slow = time.thread_time() - begin > _SLOW
             return answer
 
         async def take_turn() -> bytes | None:
@@ -142,13 +139,26 @@ class Connection:
             async with self._heavy_turn:
                 return await loop.run_in_executor(_heavy, advance)
 
-        while (answer := await take_turn()) != b"":
-            if answer is None:
-                heavy = True
-            else:
-                await self._send(answer)
-                if message.task is None:
-                    return
+        def report() -> None:
+            nonlocal timer
+            timer = loop.call_later(_PROGRESS_EVERY, report)
+            if self._reports:  # the page is not reading
+                return
+            update = Packer().pack({"id": message.id, "progress": job.share})
+            self._reports.add(sending := loop.create_task(self._send(update)))
+            sending.add_done_callback(self._reports.discard)
+
+        timer = loop.call_later(_PROGRESS_AFTER, report)
+        try:
+            while (answer := await take_turn()) != b"":
+                if answer is None:
+                    heavy = True
+                else:
+                    await self._send(answer)
+                    if message.task is None:
+                        return
+        finally:
+            timer.cancel()
 
     def _answers(self, message: Message, job: Work) -> Iterator[bytes | None]:
         """Packed answers, then b"". None asks to go on as heavy work."""

@@ -1,4 +1,4 @@
-"""Loads or compiles every kernel before anyone needs it. `python -m ravine.server.warm` does too."""
+"""Loads or compiles every kernel ahead of need. It also runs as `python -m ravine.server.warm`."""
 
 import threading
 

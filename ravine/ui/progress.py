@@ -15,8 +15,8 @@ _AFTER, _EVERY = 0.25, 0.1  # seconds
 
 
 @contextmanager
-def progress(words: Words) -> Iterator[None]:
-    """The bar floats over the page, so that its coming and going moves nothing."""
+def progress(words: Words, place: Any = None) -> Iterator[None]:
+    """Unless given a place, the bar floats, so that its coming and going moves nothing."""
     script, due = threading.current_thread(), time.monotonic() + _AFTER
     bar: Any = None
 
@@ -24,7 +24,7 @@ def progress(words: Words) -> Iterator[None]:
         nonlocal bar, due
         if threading.current_thread() is script and time.monotonic() > due:
             due = time.monotonic() + _EVERY
-            bar = bar or st.bottom.empty()
+            bar = bar or (place or st.bottom).empty()
             bar.progress(min(share, 1.0), words("stage.working"))  # also lets a new click interrupt
 
     try:

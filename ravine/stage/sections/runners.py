@@ -45,7 +45,7 @@ def param_name(words: Words, param: Parameter) -> str:
 
 
 def _usual_rate(request: Request, runner: Runner) -> float | None:
-    """What reset gives: the rate in the surface's own scene, or None for one that is searched for."""
+    """What reset gives: the rate in the surface's own scene, or None to search for one."""
     built_in = request.scenario.surface.built_in
     for usual in built_in.scene["runners"] if built_in else []:
         if usual["optimizer"] == runner.optimizer:

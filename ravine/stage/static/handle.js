@@ -24,6 +24,7 @@ export class Handle {
       class: "rv-handle",
       "aria-label": name,
       title: name,
+      inert: !stage.draft,
     });
     chart.area.append(this.element);
 

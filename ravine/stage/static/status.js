@@ -39,7 +39,8 @@ export class Status {
 
   /** @param {number} [share] none hides the bar */
   progress(share) {
-    if (share !== undefined) this.#bar.value = share;
+    if (share) this.#bar.value = share;
+    else if (share === 0) this.#bar.removeAttribute("value"); // under way, but how far is unknown
     if (this.#bar.hidden !== (share === undefined)) this.#bar.hidden = share === undefined;
   }
 }
