@@ -1,11 +1,13 @@
 """What a race gives back."""
 
+import os
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
 from optim_core.analysis.verdict import Reason
+from ravine.export import Job
 from ravine.scenario import Runner, Scenario
 from ravine.scene import Scene
 from ravine.wording import ENGLISH, Words
@@ -100,6 +102,20 @@ class Result:
         from ravine.figures.static import figure  # Plotly is slow to import
 
         return figure(self, Words(language))
+
+    def export(
+        self, path: str | os.PathLike[str], language: str = ENGLISH, theme: str = "light"
+    ) -> list[str]:
+        """Writes a .png, .svg, .gif, .mp4, .html, .csv, .py or .json file.
+
+        Returns notes on what the file leaves out, or does otherwise than the app.
+        """
+        return Job(self, Words(language), theme).save(path)
+
+    def _repr_html_(self) -> str:
+        from ravine.export.player import for_notebook  # it imports this module
+
+        return for_notebook(Job(self, Words()))
 
 
 def optimizer_name(runner: Runner, words: Words) -> str:

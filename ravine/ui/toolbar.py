@@ -6,6 +6,7 @@ import streamlit as st
 
 from ravine.ui.formula_box import formula_box, formula_feedback
 from ravine.ui.runner_menu import add_runner_menu, open_rule, rule_editor
+from ravine.ui.share_menu import share_menu
 from ravine.ui.surface_picker import surface_picker
 
 # For `stage(on=...)`, on any page with a toolbar.
@@ -20,6 +21,7 @@ def toolbar(*extras: Callable[[], None]) -> None:
         add_runner_menu()
         for extra in extras:
             extra()
+        share_menu()
     formula_feedback()
     with st.container(key="panels"):
         rule_editor()
