@@ -21,6 +21,7 @@ export class Draft {
   #commit = null;
   #uncommitted = false;
   #timer = 0;
+  #wakeTimer = 0;
   #session = "";
   /** @type {"idle" | "waiting" | "slow"} */
   #preview = "idle";
@@ -34,10 +35,24 @@ export class Draft {
   constructor(stage, host) {
     this.#stage = stage;
     this.host = host;
+    let wasOpen = false;
     this.live = new Live(() => {
+      if (this.live.open && wasOpen) this.#wake(500);
+      wasOpen ||= this.live.open;
       if (this.live.open && this.#isLocal) this.preview();
       stage.notify("connection");
     });
+  }
+
+  /**
+   * After a restart, Streamlit reconnects in its own time and then waits to be asked.
+   * @param {number} pause ms until the next try, if no answer has come
+   */
+  #wake(pause) {
+    clearTimeout(this.#wakeTimer);
+    if (this.#commit && !this.#uncommitted) this.flush();
+    else this.host("event", { name: "wake" });
+    if (pause < 10_000) this.#wakeTimer = setTimeout(() => this.#wake(2 * pause), pause);
   }
 
   get #isLocal() {
@@ -82,6 +97,7 @@ export class Draft {
    * @returns {boolean} whether its frame is the one to show
    */
   confirm(data) {
+    clearTimeout(this.#wakeTimer);
     const restarted = this.#session !== data.session;
     this.#session = data.session;
     if (this.#commit && data.acknowledged !== this.#commit.id) {
@@ -125,6 +141,7 @@ export class Draft {
 
   close() {
     clearTimeout(this.#timer);
+    clearTimeout(this.#wakeTimer);
     this.live.close();
   }
 }
