@@ -5,6 +5,11 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from ravine.errors import ScenarioError as ScenarioError
+    from ravine.fair_race import FairRace as FairRace
+    from ravine.fair_race import tune as tune
+    from ravine.maps.atlas import Maps as Maps
+    from ravine.maps.atlas import parameter_map as parameter_map
+    from ravine.maps.atlas import start_map as start_map
     from ravine.race import endpoints as endpoints
     from ravine.race import run as run
     from ravine.result import Result as Result
@@ -13,12 +18,17 @@ if TYPE_CHECKING:
 
 # Imported on first use, so that the server can listen and `--help` can answer while Numba loads.
 _HOMES = {
+    "FairRace": "fair_race",
+    "Maps": "maps.atlas",
     "Result": "result",
     "Run": "result",
     "Scenario": "scenario",
     "ScenarioError": "errors",
     "endpoints": "race",
+    "parameter_map": "maps.atlas",
     "run": "race",
+    "start_map": "maps.atlas",
+    "tune": "fair_race",
 }
 __all__ = list(_HOMES)
 

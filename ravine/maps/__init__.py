@@ -1,0 +1,1 @@
+"""Maps: one run for each cell of a grid of starts or of parameter values."""

@@ -1,0 +1,191 @@
+/** The fair race: tasks/tune.py tunes every runner, and this applies, shows and undoes the result. */
+
+import { ControlGroup } from "../controls.js";
+import { CROSS, el, iconButton, setText } from "../dom.js";
+import { swatch } from "../paint.js";
+
+/** @typedef {import("../draft.js").Change} Change */
+
+const MENUS = { parameters: ["rate", "all"], over: ["start", "spread"] };
+
+/** @param {number} share */
+const percent = (share) => `${100 * share}%`;
+
+/** @param {import("../stage.js").Stage} stage */
+export function attach(stage) {
+  /** @type {Record<string, string>} */
+  const options = { parameters: "rate", over: "start" };
+  /** @type {Map<string, any>} the values from before the first tuning, by path */
+  const before = new Map();
+  let { presses } = stage.setup.parts.fair;
+  let tunedFor = { runners: "", scene: "" };
+
+  const menus = new ControlGroup(stage, ({ path }) => {
+    /** @param {string} value */
+    const set = (value) => {
+      options[path] = value;
+      tune();
+    };
+    return { get: () => options[path], set, drag: set, release() {} };
+  });
+  const specs = Object.entries(MENUS).map(([path, values]) => ({
+    kind: "choice",
+    path,
+    name: stage.say(`fair.${path}`),
+    options: values.map((value) => [value, stage.say(`fair.${value}`)]),
+  }));
+  /** @type {(key: string, click: () => void) => HTMLButtonElement} */
+  const button = (key, click) => el("button", { type: "button", click }, stage.say(key));
+  const [again, undo] = [button("fair.again", tune), button("fair.undo", takeBack)];
+  const terms = el("p", { role: "status" });
+  const scale = el("div", { class: "rv-fair-scale", "aria-hidden": "true" });
+  const progress = el("progress", { "aria-label": stage.say("stage.working") });
+  const rows = el("tbody");
+  /** @type {(key: string) => HTMLElement} */
+  const heading = (key) => el("th", { scope: "col" }, stage.say(key));
+  const range = heading("fair.range");
+  range.title = stage.say("fair.range_help");
+  const headings = [
+    heading("stage.optimizer"),
+    heading("fair.chosen"),
+    range,
+    heading("fair.width_heading"),
+  ];
+  const panel = el(
+    "section",
+    { class: "rv-fair", hidden: true, "aria-label": stage.say("fair.title") },
+    el(
+      "div",
+      { class: "rv-bar" },
+      el("b", {}, stage.say("fair.title")),
+      menus.element,
+      again,
+      undo,
+      iconButton(stage.say("fair.close"), CROSS, close),
+    ),
+    el(
+      "table",
+      {},
+      el("thead", {}, el("tr", {}, ...headings)),
+      rows,
+      el("tfoot", {}, el("tr", {}, el("td", { colspan: 2 }), el("td", {}, scale), el("td"))),
+    ),
+    terms,
+    progress,
+  );
+  stage.slots.list.prepend(panel);
+
+  /** What a tuning depends on. The values that it sets are left out. */
+  function identity() {
+    const { runners, view: _view, repeats: _repeats, ...scene } = stage.scenario;
+    const kinds = runners.map((/** @type {any} */ runner) => [runner.optimizer, runner.rule]);
+    const settings = runners.map(
+      (/** @type {any} */ { params, label: _label, ...rest }, /** @type {number} */ index) => [
+        rest,
+        Object.entries(params).filter(([name]) => !before.has(`runners.${index}.params.${name}`)),
+      ],
+    );
+    return { runners: JSON.stringify(kinds), scene: JSON.stringify([scene, settings]) };
+  }
+
+  /**
+   * @param {any} row
+   * @param {number} index
+   */
+  function rowOf({ chosen, remark, shares, width, range: span }, index) {
+    const run = stage.frame.runs[index];
+    const name = el(
+      "th",
+      { scope: "row", title: run.label },
+      swatch(run.marker, stage.colour(run)),
+      run.label,
+    );
+    const element = el("tr", { style: `--runner:${stage.colour(run)}` }, name);
+    const warning = remark && el("span", { class: "rv-fair-remark" }, remark);
+    element.append(el("td", { colspan: shares ? 1 : 3 }, chosen, warning));
+    if (!shares) return element;
+    const [low, high, best] = shares;
+    const bar = el("i", { style: `left:${percent(low)};width:${percent(high - low)}` });
+    const track = el(
+      "div",
+      { class: "rv-fair-track", role: "img", "aria-label": span, title: span },
+      bar,
+      el("b", { style: `left:${percent(best)}` }),
+    );
+    element.append(el("td", {}, track), el("td", { title: span }, width));
+    return element;
+  }
+
+  /** @param {Change[]} changes */
+  function apply(changes) {
+    for (const [path] of changes) if (!before.has(path)) before.set(path, stage.value(path));
+    tunedFor = identity();
+    stage.set([...before, ...changes]);
+    undo.disabled = !before.size;
+  }
+
+  function tune() {
+    tunedFor = identity();
+    Object.assign(progress, { hidden: false, value: 0, max: stage.scenario.runners.length });
+    [panel.hidden, again.hidden, undo.disabled] = [false, true, !before.size];
+    panel.dataset.state = "tuning";
+    stage.slots.list.scrollTop = 0;
+    /** @type {any[]} */
+    const found = [];
+    stage.task("tune", "tune", { ...options, undo: [...before] }, ({ value, done, error }) => {
+      if (value?.terms) {
+        setText(terms, `${value.terms} ${stage.say("fair.caution")}`);
+        scale.replaceChildren(
+          ...value.ticks.map((/** @type {[number, string]} */ [share, label]) =>
+            el("span", { style: `left:${percent(share)}` }, label),
+          ),
+        );
+      }
+      if (value?.row) progress.value = found.push(value.row);
+      if (value?.changes) {
+        rows.replaceChildren(...found.map(rowOf));
+        panel.dataset.state = "tuned";
+        apply(value.changes);
+      }
+      if (done) progress.hidden = true;
+      if (error) {
+        stage.status.error(error);
+        if (before.size) markStale();
+        else close();
+      }
+    });
+  }
+
+  function takeBack() {
+    stage.set([...before]);
+    close();
+  }
+
+  function close() {
+    stage.draft?.live.cancel("tune");
+    before.clear();
+    rows.replaceChildren();
+    panel.hidden = true;
+  }
+
+  function markStale() {
+    stage.draft?.live.cancel("tune");
+    [again.hidden, progress.hidden] = [false, true];
+    panel.dataset.state = "stale";
+    setText(terms, stage.say("fair.stale"));
+  }
+
+  return {
+    frame() {
+      const now = panel.hidden ? tunedFor : identity();
+      // With other runners, the values to go back to would land on the wrong ones.
+      if (now.runners !== tunedFor.runners) close();
+      else if (now.scene !== tunedFor.scene) markStale();
+      if (presses === stage.setup.parts.fair.presses) return;
+      presses = stage.setup.parts.fair.presses;
+      menus.show(specs);
+      tune();
+    },
+    dispose: close,
+  };
+}

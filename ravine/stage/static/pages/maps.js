@@ -1,0 +1,286 @@
+/** The maps page: its settings, and the stream of pictures from tasks/map.py. */
+
+import { Chart, whenWanted } from "../chart.js";
+import { ControlGroup } from "../controls.js";
+import { el, setText } from "../dom.js";
+import { figureOf } from "./maps_figure.js";
+import { Legend } from "./maps_legend.js";
+import { bitmap, paintMaps } from "./maps_paint.js";
+import { Probe } from "./maps_probe.js";
+
+const SAVE_DELAY = 400; // ms; each save is an entry in the browser's history
+
+/** Other parts and tests reach it as `shared.maps`. */
+export class Maps {
+  /** @type {any} the latest answer, with a picture for each pane */
+  answer = null;
+  /** @type {any[]} theory's marks for each pane */
+  overlays = [];
+  /** @type {any} settings that the page has not taken over yet */
+  #local = null;
+  #asked = { work: "", shape: "", answered: true, failed: false };
+  #drawn = { axes: "", subject: "", titles: "", painted: "" };
+  #received = 0;
+  #saveTimer = 0;
+  #drawing = Promise.resolve();
+
+  /** @param {import("../stage.js").Stage} stage */
+  constructor(stage) {
+    this.stage = stage;
+    this.chart = new Chart(stage, stage.say("maps.picture"), {
+      resized: () => this.#draw(),
+      zoomed: () => this.#zoomed(),
+    });
+    this.pen = this.chart.layer(1);
+    this.setStale = whenWanted(stage, this.chart, () => this.#draw(true));
+    this.controls = new ControlGroup(stage, ({ path }) => this.#setting(path));
+    /** @type {(key: string, patch: object) => HTMLElement} */
+    const button = (key, patch) =>
+      el("button", { type: "button", click: () => this.change(patch) }, stage.say(key));
+    this.unzoom = button("stage.reset_zoom", { zoom: null });
+    this.showAll = button("maps.show_all", { only: null });
+    this.titles = el("div", { class: "rv-map-titles" });
+    this.progress = el("progress", { max: 1, "aria-label": stage.say("maps.progress") });
+    this.legend = new Legend(this);
+    this.probe = new Probe(this);
+    this.chart.bar.append(this.controls.element, this.showAll, this.unzoom);
+    this.chart.area.append(this.titles, this.progress);
+    this.chart.element.append(this.legend.element);
+    this.chart.element.classList.add("rv-maps");
+    stage.slots.side.append(this.chart.element);
+    stage.shared.maps = this;
+  }
+
+  /** What sections/maps.py built. */
+  get section() {
+    return this.stage.frame.maps;
+  }
+
+  get settings() {
+    return this.#local ?? this.section.settings;
+  }
+
+  get isCurve() {
+    return this.section.extent?.length === 2;
+  }
+
+  /** The part of the axes that is in view. @returns {number[]} */
+  get range() {
+    const { zoom } = this.settings;
+    return zoom?.length === this.section.home.length ? zoom : this.section.home;
+  }
+
+  get palette() {
+    return /** @type {string[]} */ (this.section.palettes[this.stage.themeName]);
+  }
+
+  /** @param {any} pane one of `section.panes` */
+  run(pane) {
+    return this.stage.frame.runs[pane.runner];
+  }
+
+  /** @param {object} patch */
+  change(patch) {
+    this.#local = { ...this.settings, ...patch };
+    this.stage.setOptions("maps", this.#local);
+    clearTimeout(this.#saveTimer);
+    const delay = this.stage.draft?.live.open ? SAVE_DELAY : 0;
+    this.#saveTimer = setTimeout(() => this.stage.send("map_settings", this.settings), delay);
+  }
+
+  async frame() {
+    const { stage, section } = this;
+    const inPage = stage.setup.parts.maps;
+    const isSaved = (/** @type {string} */ name) => `${inPage[name]}` === `${this.#local[name]}`;
+    if (this.#local && Object.keys(inPage).every(isSaved)) {
+      this.#local = null;
+      stage.setOptions("maps");
+    }
+    if (stage.clock.position < stage.clock.steps) stage.clock.seek(stage.clock.steps);
+    const { subject } = this.#drawn;
+    this.#drawn.subject = section.subject;
+    if (subject && subject !== section.subject && this.settings.zoom) this.change({ zoom: null });
+    this.controls.show(section.controls);
+    this.unzoom.hidden = !section.settings.zoom;
+    this.showAll.hidden = !(section.can_enlarge && section.panes.length === 1);
+    this.chart.area.hidden = !section.panes.length;
+    this.#ask();
+    await this.#show();
+  }
+
+  paint() {
+    const { section, chart } = this;
+    if (!section.panes.length || !chart.panes.length) return;
+    const looks = section.panes.map((/** @type {any} */ pane) => [pane, this.run(pane).style]);
+    const key = JSON.stringify([chart.version, this.#received, looks]);
+    if (key !== this.#drawn.painted) {
+      this.#drawn.painted = key;
+      paintMaps(this);
+      this.#placeTitles();
+    }
+    this.probe.paint();
+  }
+
+  connection() {
+    if (!this.stage.draft?.live.open || !this.#asked.failed) return;
+    this.stage.status.error();
+    this.#asked.work = "";
+    this.#ask();
+  }
+
+  dispose() {
+    clearTimeout(this.#saveTimer);
+    this.stage.draft?.live.cancel("map");
+    this.chart.dispose();
+  }
+
+  /** @param {string} name */
+  #setting(name) {
+    /** @param {any} value */
+    const set = (value) => this.change({ [name]: name === "resolution" ? +value : (value ?? "") });
+    const get = () => {
+      const value =
+        this.#local?.[name] === this.section.settings[name] ? null : this.#local?.[name];
+      const shown = value ?? this.section.shown[name] ?? this.settings[name];
+      return name === "resolution" ? String(shown) : shown;
+    };
+    return { get, set, drag: set, release() {} };
+  }
+
+  /** During a drag each request gets its first picture out before the next one cancels it. */
+  #ask() {
+    const { stage, section } = this;
+    const { work = "", subject, panes } = section;
+    const shape = JSON.stringify([subject, panes.map((/** @type {any} */ pane) => pane.runner)]);
+    if (shape !== this.#asked.shape) [this.answer, this.overlays] = [null, []];
+    else if (work === this.#asked.work || (!this.#asked.answered && stage.dragging)) return;
+    const asked = { work, shape, answered: false, failed: false };
+    this.#asked = asked;
+    this.#showProgress(panes.length ? 0 : 1);
+    stage.task("map", "map", section.settings, ({ value, error, done }) => {
+      if (error) {
+        asked.failed = true;
+        const isOpening = stage.draft?.live.open === false;
+        const tell = () =>
+          this.#asked === asked && !stage.signal.aborted && stage.status.error(error);
+        setTimeout(tell, isOpening ? 1500 : 0);
+        this.progress.hidden = true;
+      }
+      if (value) this.#take(value);
+      asked.answered ||= Boolean(done || value?.overlays);
+      if (asked.answered && !error) this.#ask();
+    });
+  }
+
+  /** @param {any} value */
+  #take(value) {
+    if (value.overlays) this.overlays = value.overlays;
+    else {
+      const pictures = Object.assign([...(this.answer?.pictures ?? [])], value.pictures);
+      this.answer = { ...value, pictures };
+      this.#showProgress(value.share);
+    }
+    this.#received++;
+    this.#show();
+  }
+
+  /** @param {number} share */
+  #showProgress(share) {
+    this.progress.value = share;
+    this.progress.hidden = share === 1;
+    this.chart.element.dataset.done = String(share === 1);
+  }
+
+  async #show() {
+    const { stage, section } = this;
+    this.legend.show();
+    if (!section.panes.length) return;
+    const names = section.panes.map((/** @type {any} */ pane) => pane.title);
+    const ruler = this.isCurve && this.answer?.ruler;
+    const { titles, ticks, home } = section;
+    const axes = JSON.stringify([
+      titles,
+      ticks,
+      home,
+      this.range,
+      names,
+      ruler,
+      stage.themeName,
+      stage.scale,
+    ]);
+    // Ticks that belong to an earlier zoom would pull the view back to it.
+    if (axes !== this.#drawn.axes && `${section.settings.zoom}` === `${this.settings.zoom}`) {
+      this.#drawn.axes = axes;
+      await this.#draw();
+    } else this.paint();
+    this.setStale(this.answer?.share === 1);
+  }
+
+  /** @param {boolean} [withCopies] for Plotly's image download */
+  #draw(withCopies = false) {
+    if (withCopies) this.setStale(false);
+    const draw = async () => {
+      if (!this.section.panes.length || this.stage.signal.aborted) return;
+      const { traces, layout } = figureOf(
+        this,
+        withCopies ? (picture) => bitmap(this, picture) : null,
+      );
+      await this.chart.draw(traces, layout);
+      // Plotly's "reset" goes back to the first range that it saw, which may have been a zoom.
+      const { home } = this.section;
+      for (const { xaxis, yaxis } of Object.values(this.chart.plot._fullLayout?._plots ?? {})) {
+        Object.assign(xaxis, { _rangeInitial0: home?.[0], _rangeInitial1: home?.[1] });
+        if (!this.isCurve)
+          Object.assign(yaxis, { _rangeInitial0: home?.[2], _rangeInitial1: home?.[3] });
+      }
+      this.paint();
+    };
+    this.#drawing = this.#drawing.then(draw).catch(reportError);
+    return this.#drawing;
+  }
+
+  #zoomed() {
+    const { home } = this.section;
+    const range = this.chart.panes[0].range.slice(0, home.length);
+    /** @param {number[]} other */
+    const equals = (other) =>
+      range.every((edge, k) => Math.abs(edge - other[k]) < 1e-6 * (other[k | 1] - other[k & 2]));
+    if (!equals(this.range)) this.change({ zoom: equals(home) ? null : range });
+  }
+
+  #placeTitles() {
+    const { stage, section, titles } = this;
+    const panes = this.isCurve ? [] : section.panes;
+    const key = JSON.stringify([
+      section.can_enlarge,
+      panes.map((/** @type {any} */ p) => [p.runner, p.title]),
+    ]);
+    if (key !== this.#drawn.titles) {
+      this.#drawn.titles = key;
+      titles.replaceChildren(
+        ...panes.map((/** @type {any} */ { runner, title }) => {
+          const canEnlarge = section.can_enlarge && panes.length > 1;
+          const click = () => this.change({ only: runner });
+          const more = {
+            type: "button",
+            click,
+            "aria-label": stage.say("maps.enlarge", { name: title }),
+          };
+          const name = canEnlarge ? el("button", more, title) : el("b", {}, title);
+          return el("div", {}, name, el("span"));
+        }),
+      );
+    }
+    for (const [index, row] of /** @type {HTMLElement[]} */ ([...titles.children]).entries()) {
+      const { left = 0, top = 0, width = 0 } = this.chart.panes[index] ?? {};
+      Object.assign(row.style, { left: `${left}px`, top: `${top}px`, width: `${width}px` });
+      row.style.color = stage.colour(this.run(panes[index]));
+      setText(row.children[1], (row.title = this.answer?.pictures[index].headline ?? ""));
+    }
+  }
+}
+
+/** @param {import("../stage.js").Stage} stage */
+export function attach(stage) {
+  return new Maps(stage);
+}
