@@ -1,9 +1,11 @@
 """A scenario made ready to run, with everything that it left open decided."""
 
-from functools import cached_property, lru_cache
+import threading
+from functools import cached_property
 from typing import TypeVar
 
 import numpy as np
+from cachetools import LRUCache, cached
 
 from optim_core.analysis.framing import choose_start, choose_window
 from optim_core.analysis.rates import working_rate
@@ -60,7 +62,13 @@ def usual_window(spec: SurfaceSpec) -> Window | None:
     return spec.built_in.window if spec.built_in and not moved else None
 
 
-_ground = lru_cache(maxsize=48)(Ground)
+def _weight(ground: Ground) -> int:
+    return 1 + (len(ground.dataset.points) // 2000 if ground.dataset else 0)
+
+
+@cached(LRUCache(300, _weight), lock=threading.Lock())
+def _ground(spec: SurfaceSpec, start: tuple[float, float] | None) -> Ground:
+    return Ground(spec, start)
 
 
 class Scene:

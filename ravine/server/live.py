@@ -20,6 +20,7 @@ from pydantic import Field
 from starlette.websockets import WebSocket, WebSocketDisconnect
 
 from optim_core import limits
+from optim_core.engine.objective import VALUE
 from optim_core.work import Cancelled, Work
 from ravine.errors import ScenarioError, blame
 from ravine.scenario.base import Label, Model
@@ -29,6 +30,7 @@ from ravine.stage.pack import Packer
 from ravine.wording import ENGLISH, Words
 
 _QUICK_WORK = 3_000_000  # tape instructions: a few milliseconds
+_QUICK_POINT = 5000  # for one point of the landscape
 _MOST_CHANNELS = 8
 _SLOW, _PROGRESS_AFTER, _PROGRESS_EVERY = 0.03, 0.25, 0.1  # seconds
 _TOO_BIG, _BAD_MESSAGE = 1009, 1008  # WebSocket close codes
@@ -61,6 +63,11 @@ class _Job(Work):
 
     def __init__(self) -> None:
         super().__init__(lambda share: setattr(self, "share", share))
+
+
+def _is_heavy(request: frame.Request) -> bool:
+    scene = request.scene
+    return scene.given.work > _QUICK_WORK or scene.surface.cost(VALUE) > _QUICK_POINT
 
 
 class Connection:
@@ -167,7 +174,7 @@ class Connection:
             job.check()
             request = frame.Request(edited(message.scenario or {}, message.changes), words)
             if message.task is None:
-                if request.scene.given.work > _QUICK_WORK:
+                if _is_heavy(request):
                     yield None
                 yield self._frames.pack(head | {"frame": frame.build(request, message.parts)})
             else:
