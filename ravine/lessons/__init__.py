@@ -1,0 +1,1 @@
+"""Lessons, each read from one file in data/, and the decks that teachers make themselves."""

@@ -1,0 +1,67 @@
+"""A teacher's own scenes with captions, and the file that holds them."""
+
+import json
+from functools import cached_property
+from typing import Annotated, Any, Literal
+
+from pydantic import Field, model_validator
+
+from optim_core import limits, work
+from ravine.errors import ScenarioError, blame, quoted
+from ravine.scenario import Scenario, read_json
+from ravine.scenario.base import Label, Model
+from ravine.scene import resolve
+
+VERSION = 1
+MOST_SCENES = 100
+CAPTION_CHARACTERS = 300
+EXPLANATION_CHARACTERS = 500
+
+Caption = Annotated[str, Field(max_length=CAPTION_CHARACTERS)]
+Explanation = Annotated[str, Field(max_length=EXPLANATION_CHARACTERS)]
+
+
+class DeckScene(Model):
+    caption: Caption = ""
+    explanation: Explanation = ""
+    controls: Annotated[list[Label], Field(max_length=40, fail_fast=True)] = ["lr", "start"]
+    scenario: Scenario
+
+
+class Deck(Model):
+    version: Literal[1] = 1
+    title: Label = ""
+    scenes: Annotated[list[DeckScene], Field(max_length=MOST_SCENES, fail_fast=True)]
+
+    @cached_property
+    def content(self) -> bytes:
+        """Of its file. Raises ScenarioError if `read_deck` would refuse that as too large."""
+        content = json.dumps(self.to_dict(), ensure_ascii=False).encode()
+        if len(content) > limits.FILE_BYTES:
+            raise ScenarioError("", "deck_too_large", limit=limits.FILE_BYTES >> 20)
+        return content
+
+    @model_validator(mode="before")
+    @classmethod
+    def _check_kind(cls, value: Any) -> Any:
+        # First, because the other kind's fields would otherwise be blamed.
+        fields = value if isinstance(value, dict) else {}
+        if isinstance(version := fields.get("version"), int) and version > VERSION:
+            raise ScenarioError("version", "future_version", version=quoted(version), known=VERSION)
+        if "surface" in fields:
+            raise ScenarioError("", "scenario_not_deck")
+        return value
+
+
+def read_deck(content: bytes) -> Deck:
+    """With every scenario resolved, so that none fails in front of the class."""
+    with blame(""):
+        deck = Deck.model_validate(read_json(content))
+    scenes = []
+    for index, scene in enumerate(work.steps(deck.scenes)):
+        try:
+            scenes.append(scene.but(scenario=resolve(scene.scenario)))
+        except ScenarioError as error:
+            error.field = f"scenes[{index}].scenario.{error.field}".rstrip(".")
+            raise
+    return deck.but(scenes=scenes)
