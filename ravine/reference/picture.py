@@ -21,6 +21,7 @@ def surface_scene(key: str) -> Result:
     return ravine.run(default_scenario(key))
 
 
+@cache
 def picture(result: Result, language: str, theme: str) -> go.Figure:
     """The result's own figure, stacked to fit a column of the page, in the page's theme."""
     figure, colours = result.figure(language), THEMES[theme]

@@ -11,6 +11,7 @@ from ravine.scene import resolve
 from ravine.wording import Words
 from tests.browser.driving import scenario_in_url, wait_drawn
 
+ENTRY = '[class*="st-key-reference-entry"]'
 KATEX_COMPLAINT = '.katex-error, .katex [style*="#cc0000"], .katex [style*="204, 0, 0"]'
 
 
@@ -30,7 +31,7 @@ def open_entry(visit, query, **options):
 def test_every_entry_opens_and_its_mathematics_is_typeset(visit, section, language):
     entries = catalogue() if section == "optimizer" else gallery()
     page = open_entry(visit, f"{section}={next(iter(entries))}&lang={language}")
-    entry = page.locator(".st-key-reference-entry")
+    entry = page.locator(ENTRY)
     for key, described in entries.items():
         page.locator(f".st-key-entry-{section}-{key} button").click()
         name = Words(language).of(f"{section}.{key}", described.text, "name")
@@ -48,6 +49,15 @@ def test_a_deep_link_shows_the_rule_that_runs(visit):
     expect(title(page)).to_have_text("Nesterov")
     expect(page.locator("pre")).to_contain_text("s.x[i] -= s.lr[i] * (s.g[i] + s.rho[i] * s.v[i])")
     expect(page.get_by_role("heading", name="Common errors, set right")).to_be_visible()
+
+
+def test_the_next_entry_opens_at_its_top(visit):
+    page = open_entry(visit, "optimizer=adam")
+    page.locator("pre").scroll_into_view_if_needed()
+    expect(title(page)).not_to_be_in_viewport()
+    page.get_by_role("button", name="Nadam").click()
+    expect(title(page)).to_have_text("Nadam")
+    expect(title(page)).to_be_in_viewport()
 
 
 def test_a_surface_lists_its_published_minimum(visit):
