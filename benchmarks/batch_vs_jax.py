@@ -2,13 +2,16 @@
 
     python benchmarks/batch_vs_jax.py [OPTIMIZER ...]
 
-Both sides do the same work, and their end points are compared. JAX is timed in two layouts,
-(runs, 2) and a pair of (runs,) arrays, and the quicker one counts. Compiling is not timed.
+Both sides do the same work. JAX is timed in two layouts, (runs, 2) and a pair of (runs,) arrays,
+and the quicker one counts. Each figure is the best of several calls; compiling is not timed.
+
+Every run must agree to 1e-9 after 20 steps, and most after all 500; "equal" is their share. It is
+below 100% where a rule swings across a minimum, which amplifies the last digit.
 """
 
 import statistics
 import sys
-import time
+import timeit
 
 import jax
 import jax.numpy as jnp
@@ -19,7 +22,8 @@ import ravine
 
 jax.config.update("jax_enable_x64", True)
 
-RUNS, STEPS, ROUNDS, LR = 16_384, 500, 7, 0.001
+RUNS, STEPS, EARLY_STEPS, LR = 16_384, 500, 20, 0.001
+SECONDS_PER_FIGURE = 0.2
 
 SURFACES = {
     "polynomial": (
@@ -61,45 +65,51 @@ OPTIMIZERS = {
 }
 
 
-def jax_runs(loss, transform, starts):
-    """The compiled run in each layout, as a function that returns (runs, 2) end points."""
+def jax_run(loss, transform, starts, steps, paired):
+    """The compiled run in one of the two layouts."""
+    points = tuple(jnp.asarray(starts.T)) if paired else jnp.asarray(starts)
+    gradient = jax.grad(lambda p: (loss(*p) if paired else loss(p[:, 0], p[:, 1])).sum())
 
-    def compiled(total, points):
-        def step(carry, _):
-            position, state = carry
-            updates, state = transform.update(jax.grad(total)(position), state, position)
-            return (optax.apply_updates(position, updates), state), None
+    def step(carry, _):
+        position, state = carry
+        updates, state = transform.update(gradient(position), state, position)
+        return (optax.apply_updates(position, updates), state), None
 
-        run = jax.jit(lambda p: jax.lax.scan(step, (p, transform.init(p)), length=STEPS)[0][0])
-        return lambda: jax.block_until_ready(run(points))
-
-    return (
-        compiled(lambda p: loss(p[:, 0], p[:, 1]).sum(), jnp.asarray(starts)),
-        compiled(lambda p: loss(*p).sum(), tuple(jnp.asarray(starts.T))),
-    )
+    run = jax.jit(lambda p: jax.lax.scan(step, (p, transform.init(p)), length=steps)[0][0])
+    return lambda: jax.block_until_ready(run(points))
 
 
-def seconds(run):
-    begin = time.perf_counter()
-    run()
-    return time.perf_counter() - begin
+def ravine_run(formula, name, starts, steps):
+    runner = {"optimizer": name, "params": {"lr": LR, **OPTIMIZERS[name][0]}}
+    scenario = {"surface": {"formula": formula}, "steps": steps, "runners": [runner]}
+    return lambda: ravine.endpoints(scenario, starts)
+
+
+def timed(run):
+    """The result and the best time. Calls come in a row, so the other side's threads are idle."""
+    result, times = run(), []
+    while len(times) < 2 or sum(times) < SECONDS_PER_FIGURE:
+        times += timeit.repeat(run, number=1, repeat=1)
+    return np.asarray(result), min(times)
+
+
+def share_equal(ours, theirs):
+    return np.mean(np.abs(ours - theirs).max(axis=1) < 1e-9)
 
 
 def compare(name, formula, loss, starts):
-    params, transform = OPTIMIZERS[name]
-    scenario = {
-        "surface": {"formula": formula},
-        "steps": STEPS,
-        "runners": [{"optimizer": name, "params": {"lr": LR, **params}}],
-    }
-    runs = [lambda: ravine.endpoints(scenario, starts), *jax_runs(loss, transform, starts)]
-    ours, theirs, _ = (run() for run in runs)
-    # Rules that swing across a minimum amplify the last digit, so a few runs may part ways.
-    equal = np.mean(np.abs(ours - np.asarray(theirs)).max(axis=1) < 1e-9)
-    if not np.median(np.abs(ours - np.asarray(theirs))) < 1e-9:
-        sys.exit(f"{name} on {formula}: the results differ")
-    best = np.min([[seconds(run) for run in runs] for _ in range(ROUNDS)], axis=0)
-    return best[0], min(best[1:]), equal
+    transform = OPTIMIZERS[name][1]
+    ours, our_time = timed(ravine_run(formula, name, starts, STEPS))
+    theirs, stacked_time = timed(jax_run(loss, transform, starts, STEPS, paired=False))
+    _, paired_time = timed(jax_run(loss, transform, starts, STEPS, paired=True))
+    early = share_equal(
+        ravine_run(formula, name, starts, EARLY_STEPS)(),
+        jax_run(loss, transform, starts, EARLY_STEPS, paired=False)(),
+    )
+    equal = share_equal(ours, theirs)
+    if early < 1 or equal < 0.5:
+        sys.exit(f"{name} on {formula}: the results differ ({early:.2%}, then {equal:.2%} equal)")
+    return our_time, min(stacked_time, paired_time), equal
 
 
 def main():

@@ -28,6 +28,16 @@ class Plan:
         shapes = [np.shape(value) for value in (*self.params.values(), self.seeds)]
         return np.broadcast_shapes((1,), np.shape(self.starts)[:-1], *shapes)[0]
 
+    @property
+    def may_recover(self) -> bool:
+        """Whether a run's last point may hide that an earlier one had no finite loss.
+
+        A batch can miss the sample that has no value, and a step size that changes can bring a run
+        back from where the loss overflows.
+        """
+        changing = self.schedule is not None or self.optimizer.uses_hessian
+        return bool(self.batch_size or changing or self.optimizer.program)
+
     def but(self, **changes: Any) -> "Plan":
         return replace(self, **changes)
 

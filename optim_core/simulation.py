@@ -63,7 +63,8 @@ def each_trace(surface: Surface, plan: Plan, digest: Callable[[Trace], None]) ->
 def endpoints(surface: Surface, plan: Plan) -> np.ndarray:
     """The last finite point of each run, as (runs, 2)."""
     columns = Columns(plan)
-    per_block = WIDTH * (plan.steps + 1) * (surface.cost(GRADIENT, plan.batch_size) + 4)
+    per_step = surface.cost(GRADIENT, plan.batch_size) + surface.cost(VALUE) * plan.may_recover + 4
+    per_block = WIDTH * (plan.steps + 1) * per_step
     share = -(-columns.runs // (WIDTH * work.THREADS * _PIECES_PER_THREAD))
     blocks = max(1, min(_INSTRUCTIONS_PER_PIECE * 4 // per_block, share))
     held = threading.local()
@@ -74,7 +75,7 @@ def endpoints(surface: Surface, plan: Plan) -> np.ndarray:
         held.machine.run(surface.objective(plan.batch_size), first, last)
 
     work.in_pieces(columns.runs, WIDTH * blocks, piece)
-    broken = np.flatnonzero(~np.isfinite(columns.end_losses))
+    broken = np.flatnonzero(np.isnan(columns.broken))
 
     def last_finite(trace: Trace) -> None:
         last = np.maximum(trace.lengths - 1, 0)

@@ -45,7 +45,9 @@ class Job(Struct):
     base_lr: Floats
     reach: Floats  # each lane's last distance along a line
     ends: Floats  # [run, axis]
-    end_losses: Floats  # NaN where the end itself is not finite
+    broken: Floats  # 0 for a run, or NaN if its position or loss was seen not to be finite
+    checks_every_step: int  # or only the last
+    loss: Floats
     recorded: Rows  # the lanes' rows to keep, for a job of one block
     recorded_count: int
     record: Floats  # [row, axis, step, run]
@@ -141,12 +143,11 @@ def _load(job: Job, first: int, n: int) -> None:
 
 
 @kernel
-def _keep_ends(f: Objective, job: Job, first: int, n: int) -> None:
-    x, ends, losses = job.x, shift(job.ends, 2 * first), shift(job.end_losses, first)
-    evaluate(f, VALUE, x, n, n, losses, 0, 0)
+def _check(f: Objective, job: Job, broken: Floats, n: int) -> None:
+    x, loss = job.x, job.loss
+    evaluate(f, VALUE, x, n, n, loss, 0, 0)
     for lane in range(n):
-        ends[2 * lane], ends[2 * lane + 1] = x[lane], x[n + lane]
-        losses[lane] += 0.0 * x[lane] + 0.0 * x[n + lane]
+        broken[lane] += 0.0 * loss[lane] + 0.0 * x[lane] + 0.0 * x[n + lane]
 
 
 @kernel
@@ -188,5 +189,8 @@ def drive(f: Objective, job: Job, line: Line, begin: int, end: int) -> None:
                 _search_lines(f, job, line, seeds, n, t)
             if job.recorded_count:
                 _record(job, n, t)
-        if not job.recorded_count:
-            _keep_ends(f, job, first, n)
+            elif job.checks_every_step or t == job.steps:
+                _check(f, job, shift(job.broken, first), n)
+        x, ends = job.x, shift(job.ends, 2 * first)
+        for lane in range(n):
+            ends[2 * lane], ends[2 * lane + 1] = x[lane], x[n + lane]

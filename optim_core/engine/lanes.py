@@ -1,7 +1,6 @@
 """The block of memory that an update rule works on."""
 
 import operator
-import zlib
 from collections.abc import Collection, Sequence
 from typing import Any
 
@@ -80,10 +79,6 @@ class LanesType(types.Type):
         self.fields = fields | {name.rstrip(":"): (_DISCARDED, 0) for name in discarded}
         super().__init__(f"Lanes({self.fields})")
 
-    @property
-    def mangling_args(self) -> Any:
-        return "Lanes", (zlib.crc32(self.name.encode()),)
-
 
 @register_model(_Row)
 @register_model(LanesType)
@@ -117,11 +112,9 @@ class _Indexing(AbstractTemplate):
         row, _, *value = arguments
         if not isinstance(row, _Row) or (row == _DISCARDED and not value):
             return None
-        return (
-            types.void(row, types.int64, types.float64)
-            if value
-            else types.float64(row, types.int64)
-        )
+        if value:
+            return types.void(row, types.int64, types.float64)
+        return types.float64(row, types.int64)
 
 
 @lower_builtin(operator.getitem, _Row, types.int64)

@@ -13,6 +13,7 @@ from optim_core.plan import Plan
 
 # Wolfe's (c1, c2). The first pair asks for the minimum itself; the second is the textbook's.
 _LINE_SEARCHES = {"exact": (0.0, 1e-10), "wolfe": (1e-4, 0.9)}
+_DRIVERS_ROWS = ("base_lr:", "reach:", "loss:")
 
 
 class Columns:
@@ -29,7 +30,7 @@ class Columns:
             np.array(plan.params[param.name], np.float64, ndmin=1)
             for param in plan.optimizer.params
         ]
-        self.ends, self.end_losses = np.empty((runs, 2)), np.empty(runs)
+        self.ends, self.broken = np.empty((runs, 2)), np.zeros(runs)
         self.schedule = None
         if plan.schedule is not None:
             self.schedule = np.full(plan.steps + 1, plan.schedule[-1], np.float64)
@@ -39,7 +40,7 @@ class Columns:
 class Machine:
     def __init__(self, columns: Columns, explaining: bool = False) -> None:
         plan, optimizer = columns.plan, columns.plan.optimizer
-        names = (*optimizer.rows, *(optimizer.reported if explaining else ()), "base_lr:", "reach:")
+        names = (*optimizer.rows, *(optimizer.reported if explaining else ()), *_DRIVERS_ROWS)
         self._lanes = lanes = aligned_zeros(len(names) + 1, ROW)
         base = lanes.ctypes.data
         self._rows = rows = {name: base + 8 * ROW * place for place, name in enumerate(names, 1)}
@@ -76,7 +77,9 @@ class Machine:
             base_lr=rows["base_lr:"],
             reach=rows["reach:"],
             ends=columns.ends,
-            end_losses=columns.end_losses,
+            broken=columns.broken,
+            checks_every_step=plan.may_recover,
+            loss=rows["loss:"],
         )
         self._columns = columns
         if columns.schedule is not None:

@@ -10,7 +10,7 @@ from optim_core.parameter import EPS, LR
 def update(s: Lanes) -> None:
     for i in range(s.size // 2):
         j = i + s.size // 2
-        gx, gy, eps = s.g[i], s.g[j], s.eps[i]
+        gx, gy, lr, eps = s.g[i], s.g[j], s.lr[i], s.eps[i]
         # adj(G) g and det G are taken before G changes: no cancelling while G is singular.
         ax, ay = s.r[j] * gx - s.mixed[i] * gy, s.r[i] * gy - s.mixed[i] * gx
         s.det[i] = s.det[j] = s.det[i] + max(0.0, gx * ax + gy * ay)
@@ -21,7 +21,7 @@ def update(s: Lanes) -> None:
         # For a 2x2 matrix, sqrt(G) = (G + sqrt(det G) I) / trace, and the inverse is adj / det.
         root = sqrt(s.det[i])
         trace = sqrt(s.r[i] + s.r[j] + 2 * root)
-        scale = s.lr[i] / (trace * (root + eps * trace + eps**2)) if trace else 0.0
+        scale = lr / (trace * (root + eps * trace + eps**2)) if trace else 0.0
         along = root + eps * trace
         s.x[i] -= scale * (ax + along * gx)
         s.x[j] -= scale * (ay + along * gy)

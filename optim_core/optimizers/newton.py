@@ -8,7 +8,8 @@ from optim_core.parameter import LR, Parameter
 def update(s: Lanes) -> None:
     for i in range(s.size // 2):
         j = i + s.size // 2
-        xx, yy, xy = s.h[i] + s.damping[i], s.h[j] + s.damping[i], s.h[s.size + i]
+        lr, damping = s.lr[i], s.damping[i]
+        xx, yy, xy = s.h[i] + damping, s.h[j] + damping, s.h[s.size + i]
         size = abs(xx) + abs(yy) + abs(xy)
         xx, yy, xy = xx / size, yy / size, xy / size  # keeps the determinant in range
         det = xx * yy - xy**2
@@ -16,10 +17,10 @@ def update(s: Lanes) -> None:
             ixx = iyy = ixy = 0.0
         elif abs(det) <= 1e-15 * (abs(xx * yy) + xy**2):
             # Singular: the pseudo-inverse moves only in the direction that has curvature.
-            scale = s.lr[i] / (size * (xx + yy) ** 2)
+            scale = lr / (size * (xx + yy) ** 2)
             ixx, iyy, ixy = scale * xx, scale * yy, scale * xy
         else:
-            scale = s.lr[i] / (size * det)
+            scale = lr / (size * det)
             ixx, iyy, ixy = scale * yy, scale * xx, -scale * xy
         s.x[i] -= ixx * s.g[i] + ixy * s.g[j]
         s.x[j] -= ixy * s.g[i] + iyy * s.g[j]

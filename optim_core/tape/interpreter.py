@@ -6,6 +6,7 @@ from enum import IntEnum
 import numpy as np
 
 from optim_core.native import Floats, Ints, Rows, kernel, shift
+from optim_core.tape.intrinsics import to_bits
 from optim_core.tape.vector_math import exp, log, sech2, sine, tanh
 
 # The operation, then slots: of the result, of the rows a, b, c, d, and of the constants p, q, r.
@@ -48,6 +49,14 @@ def _rare(op: int, a: float, b: float) -> float:
 
 
 @kernel
+def _is_uniform(row: Floats, n: int) -> int:
+    first, differing = to_bits(row[0]), np.uint64(0)
+    for i in range(n):
+        differing |= to_bits(row[i]) ^ first
+    return int(differing == 0)
+
+
+@kernel
 def _kinked(op: int, out: Floats, a: Floats, b: Floats, n: int) -> None:
     """Operations that choose. Each passes NaN on, so a region with no value stays visible."""
     if op == Op.ABS:
@@ -72,11 +81,13 @@ def _kinked(op: int, out: Floats, a: Floats, b: Floats, n: int) -> None:
     elif op == Op.NONNEGATIVE:
         for i in range(n):
             out[i] = math.nan if a[i] < 0.0 else a[i]
+    elif op == Op.POW and _is_uniform(a, n) and _is_uniform(b, n):  # a typed rule's beta^t
+        value = _rare(op, a[0], b[0])
+        for i in range(n):
+            out[i] = value
     else:
         for i in range(n):
-            # A typed rule's beta^t is the same in every lane.
-            repeats = i > 0 and op == Op.POW and a[i] == a[i - 1] != 0.0 and b[i] == b[i - 1]
-            out[i] = out[i - 1] if repeats else _rare(op, a[i], b[i])
+            out[i] = _rare(op, a[i], b[i])
 
 
 @kernel

@@ -87,9 +87,8 @@ class Program:
         for port, root in outputs.items():
             if self._slots.get(root, slots[root]) != self.ports[port]:
                 copy = Instruction(Op.SCALE, (root,), (g.one,))
-                if slots[root] < len(self.ports) and not self._args(
-                    root
-                ):  # an input may be overwritten
+                is_input = slots[root] < len(self.ports) and not self._args(root)
+                if is_input:  # another output may overwrite it first
                     code.append(self._line(copy, unused, slots))
                     slots[root], unused = unused, unused + 1
                 copies.append(self._line(copy, self.ports[port], slots))

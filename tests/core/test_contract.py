@@ -144,3 +144,25 @@ def test_runs_diverge_where_theory_says(name, rho):
     for share, grows in ((0.995, False), (1.005, True)):
         loss = run("x^2 + 2.5y^2", (1, 1), 3000, name, params | {"lr": share * limit}).loss
         assert loss[-1] > 1e6 if grows else loss[-1] < 1e-6
+
+
+@pytest.mark.parametrize(
+    ("surface", "start", "lr", "runner"),
+    [
+        # The loss overflows while the rate is too large, and the position comes back as it falls.
+        ("x^2 + y^2", (1, 1), 35, {"schedule": {"kind": "exponential", "params": {"gamma": 0.98}}}),
+        # One sample has no value for a while, and the batches that hold it come at other steps.
+        (
+            {"model": "sqrt(a + x) + b", "data": {"points": [[0, 0.1]] + [[3, 1]] * 40}},
+            (0.05, 0),
+            0.9,
+            {"batch_size": 1},
+        ),
+    ],
+)
+def test_a_run_ends_where_it_first_has_no_loss_even_if_it_comes_back(surface, start, lr, runner):
+    steps = 6 if "batch_size" in runner else 400
+    given = scenario(surface, start, steps, "gd", {"lr": lr}, runner)
+    path = ravine.run(given).runners[0].path
+    assert len(path) <= steps
+    np.testing.assert_array_equal(ravine.endpoints(given, [start])[0], path[-1])
