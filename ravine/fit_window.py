@@ -3,7 +3,7 @@
 import numpy as np
 
 from optim_core import limits
-from optim_core.analysis.framing import _rounded
+from optim_core.analysis.framing import rounded
 from optim_core.analysis.terrain import Window, grid_points
 from optim_core.surface import Samples, Surface
 
@@ -15,14 +15,20 @@ _STEP_LENGTHS = np.append(0.0, 0.25 ** np.arange(8))
 _STEEPEST_WALL = 30  # times the height of the quadratic at the minimum
 
 
-def fit_window(surface: Surface, start: tuple[float, float] | None = None) -> Window | None:
-    """Shows the lowest minimum found and the start. None if no finite loss was found."""
+def thinned(surface: Surface, most: int) -> Surface:
+    """The surface on at most so many of its samples, spread over the inputs."""
     assert surface.samples
     inputs, targets = surface.samples.inputs, surface.samples.targets
-    some = np.argsort(inputs, kind="stable")[:: 1 + len(inputs) // _MOST_SAMPLES]
-    light = Surface(surface.program, samples=Samples(inputs[some], targets[some]))
+    some = np.argsort(inputs, kind="stable")[:: 1 + len(inputs) // most]
+    return Surface(surface.program, samples=Samples(inputs[some], targets[some]))
+
+
+def fit_window(surface: Surface, start: tuple[float, float] | None = None) -> Window | None:
+    """Shows the lowest minimum found and the start. None if no finite loss was found."""
+    light = thinned(surface, _MOST_SAMPLES)
+    assert light.samples
     with np.errstate(all="ignore"):
-        best = _best_fit(light, _guesses(inputs[some], targets[some]))
+        best = _best_fit(light, _guesses(light.samples.inputs, light.samples.targets))
         if best is None:
             return None
         centre, half = _frame(light, best)
@@ -32,7 +38,7 @@ def fit_window(surface: Surface, start: tuple[float, float] | None = None) -> Wi
     edges = centre[:, None] + half * _ASPECT[:, None] * [-1, 1]
     if not np.abs(edges).max() < limits.COORDINATE / 2:
         return None
-    x0, x1, y0, y1 = (_rounded(edge, half) for edge in edges.ravel().tolist())
+    x0, x1, y0, y1 = (rounded(edge, half) for edge in edges.ravel().tolist())
     return x0, x1, y0, y1
 
 

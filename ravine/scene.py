@@ -15,10 +15,12 @@ from optim_core.plan import Plan
 from optim_core.surface import Surface, fit_program, formula_program
 from ravine import datasets
 from ravine.errors import ScenarioError, blame
-from ravine.fit_window import fit_window
+from ravine.fit_window import fit_window, thinned
 from ravine.gallery import gallery
 from ravine.scenario import Runner, Scenario, SurfaceSpec, parse
 from ravine.scenario.base import Model, with_defaults
+
+_SKETCH_SAMPLES = 1000
 
 AnyModel = TypeVar("AnyModel", bound=Model)
 
@@ -46,6 +48,13 @@ class Ground:
         if not len(terrain.survey):
             raise ScenarioError(self.field, "no_finite_value")
         return terrain
+
+    @cached_property
+    def sketch(self) -> Terrain:
+        """The terrain on a part of a large table: enough to choose a start and a rate by."""
+        if not self.surface.samples or len(self.surface.samples) <= _SKETCH_SAMPLES:
+            return self.terrain
+        return Terrain(thinned(self.surface, _SKETCH_SAMPLES), self.terrain.window)
 
     @cached_property
     def stationary(self) -> list[StationaryPoint]:
@@ -94,7 +103,7 @@ class Scene:
             start = tuple(spec.built_in.scene["start"])
         else:
             with blame(self.ground.field):
-                start = choose_start(self.terrain)
+                start = choose_start(self.ground.sketch)
         if not np.isfinite(self.surface.values(start)):
             _ = self.terrain  # a surface with no value anywhere is the deeper cause
             raise ScenarioError("start", "start_undefined", x=start[0], y=start[1])
@@ -106,7 +115,7 @@ class Scene:
         params = with_defaults(runner.params, method.params)
         if method.rate and method.rate_name not in runner.params and not method.sets_own_rate:
             params[method.rate_name] = working_rate(
-                self.terrain, self.plan(runner.but(params=params))
+                self.ground.sketch, self.plan(runner.but(params=params))
             )
         return params
 

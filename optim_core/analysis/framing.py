@@ -18,7 +18,7 @@ _COSTLY = 2000  # tape instructions a point, above which the first find ends the
 _REMOTE = 30  # a point this many times further out than the group before it is left out
 
 
-def _rounded(value: float, size: float) -> float:
+def rounded(value: float, size: float) -> float:
     """To two digits of `size`, so that the number is fit to show and to type."""
     return round(value, 1 - math.floor(math.log10(size))) + 0.0
 
@@ -138,7 +138,7 @@ def choose_window(surface: Surface, start: tuple[float, float] | None = None) ->
     half = max(half, 1e-7 * max(np.abs(centre)))
     x, y = centre.tolist()
     edges = (x - _ASPECT * half, x + _ASPECT * half, y - half, y + half)
-    x0, x1, y0, y1 = (_rounded(float(edge), half) for edge in edges)
+    x0, x1, y0, y1 = (rounded(float(edge), half) for edge in edges)
     return x0, x1, y0, y1
 
 

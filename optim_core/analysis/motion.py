@@ -36,6 +36,14 @@ def between(run: Course, t: int, other: int) -> float:
 
 
 @kernel
+def farthest(run: Course, first: int, last: int, x: float, y: float) -> float:
+    most = 0.0
+    for t in range(first, last + 1):
+        most = max(most, distance(run, t, x, y))
+    return most
+
+
+@kernel
 def travelled(run: Course, first: int, last: int) -> float:
     total = 0.0
     for t in range(first, last):

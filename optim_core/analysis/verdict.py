@@ -14,6 +14,7 @@ from optim_core.analysis.motion import (
     arrival,
     between,
     distance,
+    farthest,
     speeds_up,
     surrounds,
     travelled,
@@ -92,8 +93,12 @@ def _runs_away(scale: Scale, run: Course, drift: int) -> int:
     start = distance(run, 0, scale.centre_x, scale.centre_y)
     now = distance(run, run.steps, scale.centre_x, scale.centre_y)
     later = distance(run, run.end, scale.centre_x, scale.centre_y)
-    if now > max(FAR * scale.size, start) and (later > 1.001 * now or run.end == run.steps):
-        return 1
+    if now > max(FAR * scale.size, start):
+        # Farthest against farthest: a wide swing that does not grow is not running away.
+        shown = farthest(run, run.steps // 2, run.steps, scale.centre_x, scale.centre_y)
+        coming = farthest(run, run.steps, run.end, scale.centre_x, scale.centre_y)
+        if run.end == run.steps or (coming > 1.001 * shown and (later > now or drift > 0)):
+            return 1
     if not run.loss[run.end * run.stride] > run.loss[0] or run.random:
         return 0
     # Just past the stability limit it is still near, but its steps or its swings keep growing.

@@ -38,8 +38,8 @@ def formula(spec: SurfaceSpec) -> str:
     arguments = ", ".join(spec.reading.variables)
     if loss := spec.loss_reading:
         mean = r"f = \frac{1}{n} \sum_i \ell_i"
-        return rf"p = {spec.reading.latex}, \qquad \ell = {loss.latex}, \qquad {mean}"
-    return f"f({arguments}) = {spec.reading.latex}"
+        return rf"p = {spec.latex}, \qquad \ell = {loss.latex}, \qquad {mean}"
+    return f"f({arguments}) = {spec.latex}"
 
 
 def sources(optimizer: Optimizer) -> dict[str, str]:

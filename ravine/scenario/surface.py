@@ -7,7 +7,14 @@ from typing import Annotated, Self
 from pydantic import Field, model_validator
 
 from optim_core import limits
-from optim_core.formula import Reading, read_formula, read_loss, read_model, symbol_text
+from optim_core.formula import (
+    Reading,
+    read_formula,
+    read_loss,
+    read_model,
+    symbol_latex,
+    symbol_text,
+)
 from optim_core.parameter import Parameter
 from ravine.errors import ScenarioError, blame, unknown_name
 from ravine.gallery import BuiltIn, gallery
@@ -85,6 +92,15 @@ class SurfaceSpec(Model):
     def reading(self) -> Reading:
         """Of the formula, or of a data surface's model."""
         return _read_model(self.fit[0]) if self.fit else _read_formula(*self.source)
+
+    @property
+    def latex(self) -> str:
+        """The formula or model, with a built-in's parameters shown by their sliders' symbols."""
+        latex = self.reading.latex
+        for param in self.built_in.params if self.built_in else ():
+            if len(param.name) > 1:
+                latex = latex.replace(symbol_latex(param.name), f"{{{param.symbol}}}")
+        return latex
 
     @property
     def loss_reading(self) -> Reading | None:

@@ -32,9 +32,9 @@ def formula_box() -> None:
     data_menu()
     with st.container(key="reading"):
         if loss := spec.loss_reading:
-            st.markdown(f"$p = {spec.reading.latex}, \\quad \\ell = {loss.latex}$")
+            st.markdown(f"$p = {spec.latex}, \\quad \\ell = {loss.latex}$")
         else:
-            st.markdown(f"$f = {spec.reading.latex}$")
+            st.markdown(f"$f = {spec.latex}$")
 
 
 def formula_feedback() -> None:

@@ -131,3 +131,13 @@ def test_mini_batches_set_a_noise_floor(batch_size, reason):
 @pytest.mark.parametrize("language", LANGUAGES)
 def test_every_reason_has_words(language):
     assert {f"verdict.{reason.name.lower()}" for reason in Reason} <= entries(language).keys()
+
+
+@pytest.mark.parametrize("steps", [200, 201, 202, 203])
+@pytest.mark.parametrize("lr", [25, 60, 100])
+def test_a_wide_swing_that_does_not_grow_is_no_divergence(lr, steps):
+    # RMSprop's step is at most lr / sqrt(1 - rho), and it ends up swinging by about lr.
+    surface = {"formula": "(x^2/100 + y^2)/2", "window": [-6, 4, -3.5, 3.5]}
+    runners = [{"optimizer": "rmsprop", "params": {"lr": lr, "rho": 0.95}}]
+    scenario = {"surface": surface, "start": [-5.2, 2.4], "steps": steps, "runners": runners}
+    assert ravine.run(scenario).runners[0].outcome == "oscillating"
