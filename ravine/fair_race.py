@@ -14,6 +14,7 @@ from optim_core.analysis.summary import minima
 from optim_core.axis import Axis, rate_axis
 from ravine.errors import ScenarioError, blame
 from ravine.maps.effort import affordable, check_work, run_work
+from ravine.maps.ticks import number_text
 from ravine.result import runner_labels
 from ravine.scenario import Runner, Scenario
 from ravine.scenario.base import Model
@@ -55,7 +56,7 @@ class Tuned:
         return next(p.symbol or name for p in self.runner.method.params if p.name == name)
 
     def chosen(self) -> str:
-        return ", ".join(f"{self.symbol(name)} = {value:g}" for name, value in self.values.items())
+        return ", ".join(f"{self.symbol(name)}={number_text(v)}" for name, v in self.values.items())
 
     def remark(self, words: Words) -> str:
         if self.status != "tuned":
@@ -118,7 +119,8 @@ class FairRace:
         """A working range in words."""
         if not tuned.working_range:
             return ""
-        return words("fair.span", low=tuned.working_range[0], high=tuned.working_range[1])
+        low, high = map(number_text, tuned.working_range)
+        return words("fair.span", low=low, high=high)
 
     def width(self, tuned: Tuned, words: Words) -> str:
         """The ratio of a working range's ends, which is more if it meets the edge of the search."""
@@ -126,7 +128,7 @@ class FairRace:
             return ""
         low, high = tuned.working_range
         ratio = float(f"{high / low:.2g}")
-        text = f"{ratio:,g}" if ratio < 1e6 else f"{ratio:.0e}".replace("+0", "").replace("+", "")
+        text = f"{ratio:,g}" if ratio < 1e5 else f"{ratio:.0e}".replace("+0", "").replace("+", "")
         is_open = low <= self.rates.low or high >= self.rates.high
         return words("fair.width_at_least" if is_open else "fair.width", ratio=text)
 

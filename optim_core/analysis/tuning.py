@@ -202,6 +202,6 @@ def _working_range(bench: Bench, axis: Axis) -> tuple[float, float]:
     ends = RANGE_TRIALS // 9
     rates, first, last = stretch(axis.at(np.linspace(0, 1, 7 * ends), _fineness(axis)))
     brackets = axis.share(rates[np.clip([[first - 1, last], [first, last + 1]], 0, len(rates) - 1)])
-    finer = axis.at(np.linspace(*brackets, ends).ravel(), _fineness(axis))
+    finer = axis.at(np.linspace(brackets[0], brackets[1], ends).ravel(), _fineness(axis))
     rates, first, last = stretch(finer)
     return float(rates[first]), float(rates[last])

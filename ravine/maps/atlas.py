@@ -21,7 +21,6 @@ from ravine.maps.options import MEMORY, RATE, MapOptions
 from ravine.maps.sheet import Sheet
 from ravine.result import runner_labels
 from ravine.scenario import Runner, Scenario
-from ravine.scenario.base import with_defaults
 from ravine.scene import Scene
 from ravine.traps import trap_of
 from ravine.wording import ENGLISH, Words
@@ -100,7 +99,7 @@ class Atlas:
         window = self.options.window
         if not self.options.axes:
             window = window or self.scene.terrain.window
-            return Axis(*window[:2]), Axis(*window[2:])
+            return Axis(window[0], window[1]), Axis(window[2], window[3])
         return tuple(self._axis(place) for place in range(len(self.options.axes)))
 
     @cached_property
@@ -113,8 +112,7 @@ class Atlas:
         return minima(self.scene.terrain)
 
     def plan(self, pane: Pane) -> Plan:
-        varied = with_defaults({}, pane.params)  # or a missing rate would be searched for in vain
-        return self.scene.plan(pane.runner.but(params=pane.runner.params | varied))
+        return self.scene.plan(self.scene.scenario.runners[pane.index])
 
     def theory(self, pane: Pane) -> Theory | None:
         return theory(self.scene.terrain, self.plan(pane)) if pane.params else None
@@ -162,7 +160,7 @@ class Atlas:
         theories = [self.theory(pane) for pane in self.panes]
         steepest = max((found.greatest for found in theories if found), default=0.0)
         if scale == "linear":
-            rates = (self.scene.params(p.runner)[p.runner.method.rate_name] for p in self.panes)
+            rates = (self.plan(pane).params[pane.runner.method.rate_name] for pane in self.panes)
             return 0.0, float(f"{4.4 / steepest if steepest else 4 * max(rates) or 1:.2g}")
         if all(theories):
             return float(f"{0.02 / steepest:.1g}"), float(f"{8 / steepest:.1g}")

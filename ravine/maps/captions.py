@@ -1,7 +1,9 @@
 """The words around a map."""
 
+from collections import defaultdict
+
 from optim_core.parameter import Parameter
-from ravine.maps.atlas import Atlas, Pane
+from ravine.maps.atlas import Atlas, Pane, parameter_for
 from ravine.maps.options import MEMORY, RATE
 from ravine.maps.sheet import Sheet
 from ravine.result import runner_labels
@@ -52,9 +54,14 @@ def headline(atlas: Atlas, sheet: Sheet, words: Words) -> str:
 
 def lacking(atlas: Atlas, words: Words) -> str:
     """Which runners have no map, and why."""
-    if not atlas.lacking:
-        return ""
-    labels = runner_labels(atlas.scene.given, words)
-    runners = words("maps.between_names").join(labels[index] for index in atlas.lacking)
-    wanted = " × ".join(axis_name(name, words) for name in atlas.options.axes)
-    return words("maps.lacking", runners=runners, wanted=wanted)
+    scenario, axes = atlas.scene.given, atlas.options.axes
+    labels, groups = runner_labels(scenario, words), defaultdict(list)
+    for index in atlas.lacking:
+        method = scenario.runners[index].method
+        # With both at hand, the two axes are one parameter, and it is the second that is missing.
+        missing = next((name for name in axes if not parameter_for(method, name)), axes[-1])
+        groups[axis_name(missing, words)].append(labels[index])
+    return " ".join(
+        words("maps.lacking", runners=words("maps.between_names").join(names), wanted=wanted)
+        for wanted, names in groups.items()
+    )

@@ -128,6 +128,8 @@ class Colouring:
         wide = high > 20 and high > 6 * low
         axis = Axis(max(low, 1), high, "log") if wide else Axis(low, max(high, low + 1))
         whole = [tick for tick in ticks(axis, 5) if tick[1].isdigit()]
+        if wide and low == 0:
+            whole[0] = (whole[0][0], "≤1")
         return Ruler(self.words(f"maps.colour.{self.colour}"), axis.extent, whole, axis.scale)
 
     @cached_property

@@ -31,7 +31,8 @@ class Sheet:
         values: tuple[np.ndarray, ...],  # along each axis
         trap: Trap | None,
     ) -> None:
-        self._terrain, self._plan, self._trap = terrain, plan, trap
+        self._source: tuple[Terrain, Plan, Trap | None] | None = terrain, plan, trap
+        self._has_trap = trap is not None
         self.names, self.values = names, values
         self.shape = (len(values[1]) if values[1:] else 1, len(values[0]))
         self.size = self.shape[0] * self.shape[1]
@@ -42,21 +43,24 @@ class Sheet:
 
     def advance(self, count: int) -> None:
         """Runs the next cells."""
-        cells = _order(*self.shape)[self.done : self.done + count]
-        if not len(cells):
+        if self._source is None or count < 1:
             return
+        terrain, plan, trap = self._source
+        cells = _order(*self.shape)[self.done : self.done + count]
         rows, columns = np.divmod(cells, self.shape[1])
         taken = [along[index] for along, index in zip(self.values, (columns, rows), strict=False)]
         if self.names:
             varied = dict(zip(self.names, taken, strict=True))
-            plan = self._plan.but(params={**self._plan.params, **varied})
+            plan = plan.but(params={**plan.params, **varied})
         else:
-            plan = self._plan.but(starts=np.column_stack(taken))
-        found = summarize(self._terrain, plan, self._trap)
+            plan = plan.but(starts=np.column_stack(taken))
+        found = summarize(terrain, plan, trap)
         for whole, part in zip(self._flat, found, strict=True):
             whole[cells] = part
         self.known[rows, columns] = True
         self.done += len(cells)
+        if self.done == self.size:
+            self._source = None  # a cached sheet must not keep a large data set alive
 
     def filled(self, array: np.ndarray) -> np.ndarray:
         """Each cell that is not run yet takes the value at the corner of its coarser block."""
@@ -92,7 +96,7 @@ class Sheet:
     @property
     def trapped(self) -> np.ndarray | None:
         """Steps near a saddle or on flat ground, if asked for and the surface has any."""
-        return self.cells.trapped if self._trap else None
+        return self.cells.trapped if self._has_trap else None
 
     @property
     def shares(self) -> dict[str, float]:

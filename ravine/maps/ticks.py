@@ -23,29 +23,34 @@ def _roundest(low: float, high: float) -> float:
     return low
 
 
-def _label(value: float) -> str:
-    plain = value == 0 or 1e-4 <= abs(value) < 1e6
-    write = np.format_float_positional if plain else np.format_float_scientific
-    return (
-        write(value, precision=15, trim="-")
-        .replace("e-0", "e-")
-        .replace("e+0", "e")
-        .replace("+", "")
+def number_text(value: float) -> str:
+    return f"{value:.15g}".replace("e-0", "e-").replace("e+", "e")
+
+
+def _ladder(axis: Axis, most: int) -> list[float]:
+    """Powers of ten, with 2 and 5 between them if there is room; on "near_one", 1 minus these."""
+    every = math.ceil(axis.length / most)
+    digits = (
+        (1, 2, 5) if 3 * axis.length <= most + 1 else (1, 3) if 2 * axis.length <= most else (1,)
     )
+    sign = 1 if axis.scale == "log" else -1
+    begin, end = sorted(sign * edge for edge in axis.extent)
+    powers = range(math.floor(begin / every) * every, math.ceil(end) + 1, every)
+    rungs = [
+        (d, k) for k in powers for d in digits if begin - 1e-9 <= k + math.log10(d) <= end + 1e-9
+    ]
+    values = [float(f"{digit}e{power}") for digit, power in rungs]
+    return values if sign > 0 else [1 - value for value in reversed(values)]
 
 
 def ticks(axis: Axis, most: int = 6) -> list[Tick]:
-    begin, end = axis.extent
-    if axis.scale != "linear" and axis.length >= 2.9:
-        every = math.ceil(axis.length / most)
-        powers = range(math.ceil(begin / every - 1e-9) * every, math.floor(end + 1e-9) + 1, every)
-        values = [float(f"1e{k}") if axis.scale == "log" else 1 - 10.0**-k for k in powers]
+    if axis.scale != "linear" and axis.length >= 1:
+        values = _ladder(axis, most)
     else:
-        count = most if axis.length > 1e-3 * max(abs(begin), abs(end)) else 3  # long labels
-        slots = (np.arange(count)[:, None] + [-0.3, 0.3]) / (count - 1)
+        count = most if axis.length > 1e-3 * np.abs(axis.extent).max() else 3  # long labels
+        slots = (np.arange(count)[:, None] + [-0.25, 0.25]) / (count - 1)
         ranges = axis.at(np.clip(slots, 0, 1), axis.length / 1000).tolist()
-        if axis.scale == "near_one":
-            values = [1 - _roundest(1 - high, 1 - low) for low, high in ranges]
-        else:
-            values = [_roundest(low, high) for low, high in ranges]
-    return [(float(placed(axis.scale, value)), _label(value)) for value in dict.fromkeys(values)]
+        values = [_roundest(low, high) for low, high in ranges]
+    return [
+        (float(placed(axis.scale, value)), number_text(value)) for value in dict.fromkeys(values)
+    ]

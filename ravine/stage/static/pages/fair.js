@@ -11,6 +11,9 @@ const MENUS = { parameters: ["rate", "all"], over: ["start", "spread"] };
 /** @param {number} share */
 const percent = (share) => `${100 * share}%`;
 
+/** @param {string} text */
+const warning = (text) => text && el("span", { class: "rv-fair-remark" }, text);
+
 /** @param {import("../stage.js").Stage} stage */
 export function attach(stage) {
   /** @type {Record<string, string>} */
@@ -101,9 +104,8 @@ export function attach(stage) {
       run.label,
     );
     const element = el("tr", { style: `--runner:${stage.colour(run)}` }, name);
-    const warning = remark && el("span", { class: "rv-fair-remark" }, remark);
-    element.append(el("td", { colspan: shares ? 1 : 3 }, chosen, warning));
-    if (!shares) return element;
+    element.append(el("td", { colspan: shares ? 1 : 3 }, chosen, !shares && warning(remark)));
+    if (!shares) return [element];
     const [low, high, best] = shares;
     const bar = el("i", { style: `left:${percent(low)};width:${percent(high - low)}` });
     const track = el(
@@ -113,7 +115,8 @@ export function attach(stage) {
       el("b", { style: `left:${percent(best)}` }),
     );
     element.append(el("td", {}, track), el("td", { title: span }, width));
-    return element;
+    if (!remark) return [element];
+    return [element, el("tr", {}, el("td"), el("td", { colspan: 3 }, warning(remark)))];
   }
 
   /** @param {Change[]} changes */
@@ -143,7 +146,7 @@ export function attach(stage) {
       }
       if (value?.row) progress.value = found.push(value.row);
       if (value?.changes) {
-        rows.replaceChildren(...found.map(rowOf));
+        rows.replaceChildren(...found.flatMap(rowOf));
         panel.dataset.state = "tuned";
         apply(value.changes);
       }

@@ -242,10 +242,18 @@ export class Maps {
   #zoomed() {
     const { home } = this.section;
     const range = this.chart.panes[0].range.slice(0, home.length);
+    /** @type {(edges: number[], k: number) => number} */
+    const span = (edges, k) => edges[k | 1] - edges[k & 2];
     /** @param {number[]} other */
     const equals = (other) =>
-      range.every((edge, k) => Math.abs(edge - other[k]) < 1e-6 * (other[k | 1] - other[k & 2]));
-    if (!equals(this.range)) this.change({ zoom: equals(home) ? null : range });
+      range.every((edge, k) => Math.abs(edge - other[k]) < 1e-3 * span(other, k));
+    if (equals(this.range)) return;
+    // No more digits than a pixel resolves, for the sake of the address.
+    const zoom = range.map((edge, k) => {
+      const digits = 3 - Math.floor(Math.log10(span(range, k)));
+      return Number(edge.toFixed(Math.min(100, Math.max(0, digits))));
+    });
+    this.change({ zoom: equals(home) ? null : zoom });
   }
 
   #placeTitles() {

@@ -5,7 +5,7 @@ import { asText } from "../plotly.js";
 
 /** @typedef {import("./maps.js").Maps} Maps */
 
-export const STRIP = 15; // pixels: under a curve, each runner has a strip in the map's colours
+const STRIP = 15; // pixels: under a curve, each runner has a strip in the map's colours
 
 /** @param {[number, string][] | null | undefined} ticks */
 const tickMarks = (ticks) =>
@@ -35,7 +35,7 @@ function gridLayout(maps) {
   const { chart, section, range } = maps;
   const { scale } = maps.stage;
   const digits = Math.ceil(Math.log10(Math.abs(range[2]) / (range[3] - range[2]) + 1));
-  const margin = { l: (50 + 7 * digits) * scale, r: 14 * scale, t: 22 * scale, b: 38 * scale };
+  const margin = { l: (50 + 7 * digits) * scale, r: 30 * scale, t: 22 * scale, b: 38 * scale };
   const [gapX, gapY, count] = [22 * scale, 26 * scale, section.panes.length];
   const room = [chart.size[0] - margin.l - margin.r, chart.size[1] - margin.t - margin.b];
   const grids = Array.from({ length: count }, (_, index) => {
@@ -91,7 +91,7 @@ function curveLayout(maps) {
   const { chart, section, stage } = maps;
   const { ruler } = maps.answer ?? {};
   const [scale, count] = [stage.scale, section.panes.length];
-  const margin = { l: 64 * scale, r: 14 * scale, t: 8 * scale, b: 38 * scale };
+  const margin = { l: 64 * scale, r: 30 * scale, t: 8 * scale, b: 38 * scale };
   const room = chart.size[1] - margin.t - margin.b;
   const strips = Math.min(0.4, (count * STRIP * scale) / room);
   const [low, high] = ruler?.span ?? [0, 1];
@@ -125,7 +125,9 @@ export function cellPlaces({ extent: [from, to], values: [{ length }] }) {
 export function figureOf(maps, bitmapOf) {
   const { section, answer, stage, isCurve } = maps;
   const layout = { ...(isCurve ? curveLayout(maps) : gridLayout(maps)), hovermode: false };
-  Object.assign(layout, { images: [], annotations: [] });
+  const { paper: bgcolor, contour: color, ink: activecolor } = stage.theme;
+  const modebar = { bgcolor, color, activecolor, orientation: "v" }; // clear of the panes' titles
+  Object.assign(layout, { images: [], annotations: [], modebar });
   /** @type {object[]} A subplot exists only if a trace is in it. */
   const traces = Array.from({ length: isCurve ? 2 : section.panes.length }, (_, pane) => ({
     x: [],

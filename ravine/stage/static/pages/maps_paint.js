@@ -8,7 +8,7 @@ import { cellPlaces } from "./maps_figure.js";
 /** @typedef {import("../chart.js").Pane} Pane */
 
 // Marks lie on the map's colours and not on the paper, so they are the same in both themes.
-export const [INK, RIM] = ["#10151c", "#ffffff"];
+const [INK, RIM] = ["#10151c", "#ffffff"];
 
 /** @type {WeakMap<object, {theme: string, canvas: HTMLCanvasElement}>} */
 const bitmaps = new WeakMap();
@@ -67,6 +67,19 @@ export function paintRing(pen, x, y, radius) {
   pen.arc(x, y, radius, 0, 2 * Math.PI);
   Object.assign(pen, { strokeStyle: RIM, lineWidth: 0.75 * radius }).stroke();
   Object.assign(pen, { strokeStyle: INK, lineWidth: 0.35 * radius }).stroke();
+}
+
+/**
+ * A cross that shows on any colour.
+ * @param {CanvasRenderingContext2D} pen
+ * @param {number} x
+ * @param {number} y
+ * @param {number} reach
+ */
+export function paintCross(pen, x, y, reach) {
+  const cross = new Path2D(`M${x - reach} ${y}h${2 * reach}M${x} ${y - reach}v${2 * reach}`);
+  Object.assign(pen, { strokeStyle: RIM, lineWidth: 0.6 * reach, lineCap: "round" }).stroke(cross);
+  Object.assign(pen, { strokeStyle: INK, lineWidth: 0.25 * reach }).stroke(cross);
 }
 
 /**

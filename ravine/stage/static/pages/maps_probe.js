@@ -2,10 +2,11 @@
 
 import { el, format } from "../dom.js";
 import { clear, paintMarker, pixelOf, strokeLine, swatch } from "../paint.js";
-import { paintRing } from "./maps_paint.js";
+import { paintCross, paintRing } from "./maps_paint.js";
 
 /** @typedef {{pane: number, column: number, row: number}} Cell */
 
+const MOST_PREVIEWS = 4;
 const DOUBLE_CLICK = 300; // ms
 /** @type {Record<string, number[]>} */
 const MOVES = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowDown: [0, -1], ArrowUp: [0, 1] };
@@ -29,7 +30,7 @@ export class Probe {
     this.landscape = stage.shared.landscape;
     this.paths = this.landscape.layer(45);
     this.readout = el("div", { class: "rv-map-readout", role: "status" });
-    this.landscape.area.append(this.readout);
+    this.landscape.element.append(this.readout);
     this.landscape.bar.prepend(
       el("span", { class: "rv-caption rv-map-hint" }, stage.say("maps.hint")),
     );
@@ -66,8 +67,8 @@ export class Probe {
     for (const [index, pane] of chart.panes.entries()) {
       pane.clip(cursor, () => {
         cursor.fillStyle = stage.theme.muted;
-        if (!maps.isCurve) paintRing(cursor, pane.x(x), pane.y(y), 3.5 * stage.scale);
-        else if (index) paintRing(cursor, pane.x(x), pane.y(cell.pane + 0.5), 3.5 * stage.scale);
+        if (!maps.isCurve) paintCross(cursor, pane.x(x), pane.y(y), 6 * stage.scale);
+        else if (index) paintCross(cursor, pane.x(x), pane.y(cell.pane + 0.5), 5 * stage.scale);
         else cursor.fillRect(pane.x(x) - 0.5, pane.top, 1, pane.height);
       });
     }
@@ -104,7 +105,7 @@ export class Probe {
     const ordered = runs.toSorted(
       (a, b) => Number(b.runner === runner) - Number(a.runner === runner),
     );
-    return ordered.slice(0, 4);
+    return ordered.slice(0, MOST_PREVIEWS);
   }
 
   /** Plotly takes the mouse from press to release, so a click is a release where the press was. */
