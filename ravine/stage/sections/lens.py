@@ -49,7 +49,7 @@ def _menu(request: Request, window: Window, only: tuple[Layer, ...]) -> dict[str
     def place(across: float, up: float) -> Point:
         return x0 + across * (x1 - x0), y0 + up * (y1 - y0)
 
-    values = {
+    values: dict[str, dict[str, Any]] = {
         "gradient_field": {},
         "lens": {"on": [*saddles, *minima, place(0.5, 0.5)][0], "off": None},
         "chord": {

@@ -1,0 +1,1 @@
+"""Takes one run apart, step by step, for the anatomy page."""

@@ -1,0 +1,71 @@
+/** Equations from anatomy/worked.py, and putting a step's numbers in their blanks. */
+
+import { el, format, setText } from "../../dom.js";
+
+/**
+ * @param {string} markup from ravine/mathml.py, which escapes all text
+ * @param {string} [role]
+ */
+export function typeset(markup, role = "symbols") {
+  return Object.assign(el("span", { class: `rv-${role}` }), { innerHTML: markup });
+}
+
+export class Worked {
+  equation = el("div", { class: "rv-equation", role: "group", tabindex: 0 });
+  /** The arrows' components, as a sum. It is also the key to their colours. */
+  sum = el("div", { class: "rv-sum" });
+  /** @type {{cell: Element, blank: [string, number, number, boolean]}[]} */
+  #blanks = [];
+  #key = "";
+
+  /** @param {import("../../stage.js").Stage} stage */
+  constructor(stage) {
+    this.stage = stage;
+  }
+
+  /** @param {import("./moment.js").Moment} moment */
+  show(moment) {
+    const { run } = moment;
+    if (this.runKey !== run.$key) this.#build(run);
+    for (const element of [this.equation, this.sum])
+      element.classList.toggle("rv-unfilled", !moment.step);
+    if (!moment.step) return;
+    for (const { cell, blank } of this.#blanks) {
+      const [column, entry, digits, isOperand] = blank;
+      const value = moment.of(run.numbers[column])[entry];
+      const text = format(value, digits).replace(/^-/, "−");
+      setText(cell, isOperand && value < 0 ? `(${text})` : text);
+    }
+  }
+
+  /** @param {any} run */
+  #build(run) {
+    this.runKey = run.$key;
+    const key = JSON.stringify([run.lines, run.arrows, run.caption]);
+    if (key === this.#key) return;
+    this.#key = key;
+    this.#blanks = [];
+    /** @param {any} piece */
+    const made = ({ mathml, role, blanks }) => {
+      const element = typeset(mathml, role);
+      for (const [index, cell] of element.querySelectorAll(".rv-number > mn").entries())
+        this.#blanks.push({ cell, blank: blanks[index] });
+      return element;
+    };
+    this.equation.replaceChildren(
+      ...run.lines.map((/** @type {any[]} */ line) => el("div", {}, ...line.map(made))),
+      el("small", {}, run.caption),
+    );
+    // A long rule is set smaller. If it must still scroll, it starts at the line that moves x.
+    const { equation } = this;
+    equation.classList.remove("rv-long");
+    equation.classList.toggle("rv-long", equation.scrollHeight > equation.clientHeight + 1);
+    equation.scrollTop = equation.scrollHeight;
+    this.sum.replaceChildren(
+      ...Object.entries(run.arrows).flatMap(([name, piece], index) => [
+        index ? (name === "step" ? "=" : "+") : "",
+        el("b", { class: `rv-${name}` }, this.stage.say(`anatomy.arrow.${name}`), made(piece)),
+      ]),
+    );
+  }
+}
