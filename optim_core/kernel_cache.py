@@ -27,7 +27,7 @@ from numba.misc.appdirs import user_cache_dir
 
 _CORE = Path(__file__).parent
 # Code in these is built into the kernels of other files.
-_SHARED_SOURCES = (Path(__file__), _CORE / "native.py", _CORE / "engine" / "lanes.py")
+_SHARED_SOURCES = ("kernel_cache.py", "native.py", "engine/lanes.py", "tape/intrinsics.py")
 _CHECKSUM = hashlib.sha256().digest_size
 
 _libraries: list[Any] = []  # their code must stay loaded
@@ -43,16 +43,16 @@ def _folders() -> list[Path]:
 def _fingerprint(module: str) -> str:
     """Of a file's source, what it imports into its kernels, and the machine."""
     names = vars(sys.modules[module])
-    constants = [
-        (name, list(value) if isinstance(value, EnumMeta) else value)
+    constants: list[object] = [
+        (name, dict(value.__members__) if isinstance(value, EnumMeta) else value)
         for name, value in names.items()
         if isinstance(value, int | float | EnumMeta)
     ]
     machine = (numba.__version__, sys.version, cpu_target.target_context.codegen().magic_tuple())
     digest = hashlib.sha256(repr((constants, machine)).encode())
     inlined = {v.py_func.__code__.co_filename for v in names.values() if isinstance(v, Dispatcher)}
-    for source in (*map(Path, sorted({names["__file__"], *inlined})), *_SHARED_SOURCES):
-        digest.update(source.read_bytes())
+    for source in (*sorted({names["__file__"], *inlined}), *_SHARED_SOURCES):
+        digest.update((_CORE / source).read_bytes())
     return digest.hexdigest()
 
 
@@ -104,7 +104,7 @@ def machine_code(function: Callable[..., Any], signature: Any, callees: list[Any
     named.__qualname__ = name
     # No fastmath: it would hide NaN, and let a vector lane round differently from a single run.
     options = {"error_model": "numpy", "_nrt": False}
-    compiled = CFunc(named, (signature.args, signature.return_type), {}, options)
+    compiled: Any = CFunc(named, (signature.args, signature.return_type), {}, options)
     compiled._cache = capture = _Capture()
     compiled.compile()
     _libraries.append(compiled)

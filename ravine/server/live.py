@@ -146,6 +146,8 @@ class Connection:
             async with self._heavy_turn:
                 return await loop.run_in_executor(_heavy, advance)
 
+        timer: asyncio.TimerHandle
+
         def report() -> None:
             nonlocal timer
             timer = loop.call_later(_PROGRESS_EVERY, report)

@@ -1,7 +1,12 @@
 """Loads or compiles every kernel ahead of need. It also runs as `python -m ravine.server.warm`."""
 
+import importlib
+import pkgutil
 import threading
+import time
 
+import optim_core
+from optim_core.native import Kernel
 from optim_core.optimizer import catalogue
 from ravine.scenario import Runner
 from ravine.scene import default_scenario
@@ -9,6 +14,16 @@ from ravine.stage.frame import Request, build, standard_parts
 from ravine.wording import Words
 
 first_scene_ready = threading.Event()
+
+
+def _every_kernel() -> list[Kernel]:
+    """Those that a visitor is likely to need first come first."""
+    methods = [Runner(optimizer=name).method for name in catalogue()]
+    kernels = [method.kernel(False, shared) for shared in (True, False) for method in methods]
+    for module in pkgutil.walk_packages(optim_core.__path__, "optim_core."):
+        members = vars(importlib.import_module(module.name)).values()
+        kernels += [member for member in members if isinstance(member, Kernel)]
+    return kernels + [method.kernel(explaining=True) for method in methods]
 
 
 def warm_up() -> None:
@@ -20,10 +35,9 @@ def warm_up() -> None:
     finally:
         notice.cancel()
         first_scene_ready.set()
-    threading.Event().wait(1.5)  # the first visitor's page comes first
-    for explaining in (False, True):
-        for name in catalogue():
-            _ = Runner(optimizer=name).method.kernel(explaining).address
+    time.sleep(2)  # the first visitor's page comes first
+    for kernel in _every_kernel():
+        _ = kernel.address
 
 
 if __name__ == "__main__":

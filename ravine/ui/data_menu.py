@@ -1,6 +1,6 @@
 """A data surface's model, its loss, and the visitor's own table."""
 
-from typing import Any
+from typing import Any, Literal
 
 import streamlit as st
 
@@ -11,7 +11,7 @@ from ravine.ui.surface_picker import moved_to
 from ravine.ui.typed_text import point_at
 
 _HOLDOUTS = (0.0, 0.1, 0.2, 0.3, 0.5)
-_DECIMALS = {"": None, "point": ".", "comma": ","}
+_DECIMALS: dict[str, Literal[".", ","] | None] = {"": None, "point": ".", "comma": ","}
 
 
 def _refit(data: dict[str, Any] | None = None, **surface: Any) -> ScenarioError | None:
@@ -71,7 +71,7 @@ def _use_columns(*columns: str | None) -> None:
     own = {"points": picked.points, "columns": picked.columns, "samples": None, "noise": None}
     _report(_refit(own))
     if not state.data_error:
-        state.table_summary = (session.scenario().surface.data.points, picked)
+        state.table_summary = (picked.points, picked)
 
 
 def _drop_table() -> None:
@@ -95,8 +95,13 @@ def _own_table() -> None:
         on_change=_read_table,
         args=("table-file",),
     )
-    paste = {"key": "table-text", "on_change": _read_table, "args": ("table-text",)}
-    st.text_area(words("data.paste"), height=68, **paste)
+    st.text_area(
+        words("data.paste"),
+        height=68,
+        key="table-text",
+        on_change=_read_table,
+        args=("table-text",),
+    )
     if state.get("table_content"):
         with st.container(horizontal=True):
             for role in ("input", "target") if state.get("table") else ():
