@@ -1,7 +1,7 @@
 """Which runners are shown side by side."""
 
 from ravine.scenario import Runner, Scenario
-from ravine.scene import resolve
+from ravine.scene import Scene, resolve
 
 # Each differs from its partner in one idea.
 PRESETS = (
@@ -24,21 +24,25 @@ def shown(scenario: Scenario) -> list[int]:
     return list(dict.fromkeys(index for index in found if index is not None))
 
 
-def _rival(optimizer: str, partner: Runner | None) -> Runner:
-    """It shares its partner's settings, except the rate, which might not be stable for it."""
+def _rival(scene: Scene, optimizer: str, partner: Runner | None) -> Runner:
+    """It takes its partner's settings, so that the two differ in the rule alone where they can."""
     runner = Runner(optimizer=optimizer)
     if partner is None:
         return runner
-    own = {param.name for param in runner.method.params} - {runner.method.rate_name}
+    method, rate = runner.method, runner.method.rate_name
+    own = {param.name for param in method.params} - {rate}
     params = {name: value for name, value in partner.params.items() if name in own}
-    return runner.but(params=params, batch_size=partner.batch_size, clip=partner.clip)
+    runner = runner.but(params=params, batch_size=partner.batch_size, clip=partner.clip)
+    if method.stability and partner.method.stability:  # their rates mean the same
+        params[rate] = min(partner.params[rate], scene.params(runner)[rate])
+    return runner.but(params=params)
 
 
 def comparing(scenario: Scenario, optimizers: tuple[str, str]) -> Scenario:
     """Shows the first runner of each optimizer. One is added where there is none."""
     present = {runner.optimizer: runner for runner in reversed(scenario.runners)}
     added = [
-        _rival(name, present.get(other))
+        _rival(Scene(scenario), name, present.get(other))
         for name, other in (optimizers, optimizers[::-1])
         if name not in present
     ]

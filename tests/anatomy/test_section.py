@@ -134,9 +134,9 @@ def test_a_preset_only_adds_to_the_scenario(pair):
     assert pairs.comparing(after, pair) == after
 
 
-def test_an_added_rival_shares_its_partners_momentum():
+def test_an_added_rival_shares_its_partners_settings():
     after = pairs.comparing(resolve(valley("momentum", lr=0.1, rho=0.5)), ("momentum", "nesterov"))
-    assert after.runners[1].params["rho"] == 0.5
+    assert after.runners[1].params == {"lr": 0.1, "rho": 0.5}
 
 
 @pytest.mark.parametrize(

@@ -20,7 +20,7 @@ export function chord(stage) {
   /** @param {{loss: Float64Array, chord: Float64Array, above: Uint8Array}} data */
   function paintInset({ loss, chord: line, above }) {
     const [{ theme }, [width, height]] = [stage, INSET];
-    const zoom = stage.scale * devicePixelRatio;
+    const zoom = 2 * stage.scale * devicePixelRatio; // it stays sharp in a wider card
     Object.assign(inset, { width: width * zoom, height: height * zoom });
     const pen = /** @type {CanvasRenderingContext2D} */ (inset.getContext("2d"));
     pen.scale(zoom, zoom);

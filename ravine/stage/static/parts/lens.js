@@ -19,6 +19,7 @@ import { clear } from "../paint.js";
 
 const LAYERS = { curvature, chord, field };
 const SNAP = 8; // pixels from a stationary point
+const SMALL_MAP = 480; // pixels
 const CORNERS = ["top right", "top left", "bottom right", "bottom left"];
 
 /** @param {import("../stage.js").Stage} stage */
@@ -88,6 +89,11 @@ export function attach(stage) {
     const key = [places, stage.scenario.start, chart.version, cards.childElementCount].join();
     if (key === placed || !chart.panes.length) return;
     placed = key;
+    if (![chart.area, chart.element].includes(/** @type {any} */ (cards.parentElement))) return; // a page took them
+    // On a small map they would cover everything, so they go under it.
+    const home = chart.size[0] < SMALL_MAP * stage.scale ? chart.element : chart.area;
+    if (cards.parentElement !== home) home.append(cards);
+    if (home === chart.element) return;
     const [margin, clearance] = [6 * stage.scale, 50 * stage.scale];
     const [first, [room]] = [chart.panes[0], chart.size];
     const last = chart.panes.at(-1) ?? first;

@@ -29,7 +29,12 @@ export class Column {
   constructor(stage, side, resized) {
     this.stage = stage;
     this.heading = heading(stage, side);
-    this.sheet = new Sheet("", resized);
+    let width = 0;
+    this.sheet = new Sheet("", () => {
+      if (width !== this.sheet.width) requestAnimationFrame(() => this.worked.fit());
+      width = this.sheet.width;
+      resized();
+    });
     this.worked = new Worked(stage);
     this.trials = new TrialPlot(stage);
     this.#strip.append(this.trials.element);

@@ -22,7 +22,7 @@ export function heading(stage, side) {
     stage.say("stage.edit_rule"),
   );
   const bar = el("div", { class: "rv-bar" }, menu, verdict, editRule, opener, remove);
-  const element = el("div", { class: "rv-tuning" }, bar, main.element, more.element);
+  const element = el("div", { class: "rv-heading" }, bar, main.element, more.element);
   let listed = "";
 
   /** @returns {number[]} */

@@ -17,6 +17,7 @@ export class Worked {
   /** @type {{cell: Element, blank: [string, number, number, boolean]}[]} */
   #blanks = [];
   #key = "";
+  #runKey = "";
 
   /** @param {import("../../stage.js").Stage} stage */
   constructor(stage) {
@@ -26,7 +27,7 @@ export class Worked {
   /** @param {import("./moment.js").Moment} moment */
   show(moment) {
     const { run } = moment;
-    if (this.runKey !== run.$key) this.#build(run);
+    if (this.#runKey !== run.$key) this.#build(run);
     for (const element of [this.equation, this.sum])
       element.classList.toggle("rv-unfilled", !moment.step);
     if (!moment.step) return;
@@ -40,7 +41,7 @@ export class Worked {
 
   /** @param {any} run */
   #build(run) {
-    this.runKey = run.$key;
+    this.#runKey = run.$key;
     const key = JSON.stringify([run.lines, run.arrows, run.caption]);
     if (key === this.#key) return;
     this.#key = key;
@@ -56,16 +57,25 @@ export class Worked {
       ...run.lines.map((/** @type {any[]} */ line) => el("div", {}, ...line.map(made))),
       el("small", {}, run.caption),
     );
-    // A long rule is set smaller. If it must still scroll, it starts at the line that moves x.
-    const { equation } = this;
-    equation.classList.remove("rv-long");
-    equation.classList.toggle("rv-long", equation.scrollHeight > equation.clientHeight + 1);
-    equation.scrollTop = equation.scrollHeight;
+
     this.sum.replaceChildren(
       ...Object.entries(run.arrows).flatMap(([name, piece], index) => [
         index ? (name === "step" ? "=" : "+") : "",
         el("b", { class: `rv-${name}` }, this.stage.say(`anatomy.arrow.${name}`), made(piece)),
       ]),
     );
+    this.fit();
+  }
+
+  /** A long rule is set smaller. If it must still scroll, it starts at the line that moves x. */
+  fit() {
+    const { equation } = this;
+    equation.classList.remove("rv-long");
+    const over = [
+      equation.scrollHeight - equation.clientHeight,
+      equation.scrollWidth - equation.clientWidth,
+    ];
+    equation.classList.toggle("rv-long", Math.max(...over) > 1);
+    equation.scrollTop = equation.scrollHeight;
   }
 }
