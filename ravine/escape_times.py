@@ -105,7 +105,9 @@ class Times:
         return int(self.ranked[round(share * (len(self.ranked) - 1))]) if len(self.ranked) else 0
 
     def quantile(self, share: float) -> float:
-        return float(self.times[self.seed_at(share)])
+        """NaN if most runs never entered the trap: the few others would not be typical."""
+        is_typical = 2 * len(self.ranked) > len(self.times)
+        return float(self.times[self.seed_at(share)]) if is_typical else math.nan
 
 
 class Sweep:

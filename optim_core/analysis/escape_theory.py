@@ -111,17 +111,18 @@ def saddle_time(trap: Trap, line: StableLine, rate: float, noise: float) -> floa
     distance = _median_size(line.distance, spread)
     if distance > width or spread > width / 4:  # then it diffuses out before it has grown
         return math.nan
-    leaves = math.inf
-    if distance:
-        leaves = (math.log(width) - math.log(distance)) / math.log1p(growth) // 1 + 1
-    approach, depth = math.dist(line.foot, line.saddle), half_width(trap, line.saddle, line.along)
-    if approach <= depth:
-        return leaves
-    shrink = abs(1 - rate * line.attraction)
-    if shrink >= 1:
+    approach, shrink = math.dist(line.foot, line.saddle), 1 - rate * line.attraction
+    if not distance:
+        return math.inf
+    leaves = (math.log(width) - math.log(distance)) / math.log1p(growth) // 1 + 1
+    if not math.isfinite(leaves):
         return math.nan
-    enters = math.ceil(math.log(depth / approach) / math.log(shrink)) if shrink else 1
-    return leaves - enters if leaves > enters else math.nan
+    # Of those steps, some may be spent on the way to a trap that the start is not in.
+    steps = np.linspace(0, leaves - 1, int(min(leaves, _SAMPLES))).round()[:, None]
+    with np.errstate(all="ignore"):
+        path = line.saddle + approach * shrink**steps * line.along
+        path += np.exp(math.log(distance) + steps * math.log1p(growth)) * line.away
+    return float(round(leaves * trap.holds(path).mean())) or math.nan
 
 
 def crossing_time(trap: Trap, start: tuple[float, float], rate: float) -> float:

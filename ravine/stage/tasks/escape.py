@@ -57,6 +57,7 @@ def _note(request: Request, sweep: Sweep) -> str:
 def _point(
     request: Request, sweep: Sweep, value: float, label: str, times: Times
 ) -> dict[str, Any]:
+    setting = f"{sweep.control.param.symbol} = {value:g}".replace("e-0", "e-")
     changes, seed = sweep.changes(value), times.seed_at(0.5)
     if len(times.times) > 1:
         changes.append(("seed", seed))
@@ -65,10 +66,8 @@ def _point(
     return {
         # An array, because JSON has no infinity.
         "times": np.array([*map(times.quantile, (0.5, *_BAND)), times.theory]),
-        "unfinished": float(np.isinf(times.times).sum() / max(1, len(times.ranked))),
-        "text": _described(
-            request, sweep, f"{label}, {sweep.control.param.symbol} = {value:g}", times
-        ),
+        "unfinished": float(np.isinf(times.times).mean()),
+        "text": _described(request, sweep, f"{label}, {setting}", times),
         "changes": changes,
     }
 
@@ -83,8 +82,6 @@ def _steps_to_show(request: Request, sweep: Sweep, step: int) -> int:
 def _described(request: Request, sweep: Sweep, subject: str, times: Times) -> str:
     words, median, seeds = request.words, times.quantile(0.5), len(times.times)
     unfinished = words(f"escape.no_{sweep.measure}", steps=sweep.horizon)
-    if math.isnan(median):
-        return f"{subject}: {words('escape.never_entered')}"
     facts = []
     if math.isfinite(median):
         facts.append(words(f"escape.point.{sweep.measure}", steps=int(median)))

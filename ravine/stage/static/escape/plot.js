@@ -127,6 +127,12 @@ export class Plot {
     pen.fillRect(strip.left, strip.top, strip.width, strip.height);
     Object.assign(pen, { fillStyle: theme.muted, font: `${12.5 * scale}px ${stage.font}` });
     pen.fillText(data.censored, strip.left + 5 * scale, 13 * scale);
+    const hint = stage.say("escape.sweep.hint");
+    const [taken, needed] = [data.censored, hint].map(
+      (text) => pen.measureText(text).width + 5 * scale,
+    );
+    if (taken + needed + 12 < strip.width)
+      pen.fillText(hint, strip.left + strip.width - needed, 13 * scale);
 
     const nowX = pane.x(across(data.control, now));
     pane.clip(pen, () => {

@@ -71,6 +71,7 @@ export class Region {
     /** @type {import("../chart.js").Chart} */
     this.chart = stage.shared.landscape;
     this.pen = this.chart.layer(3);
+    this.pen.canvas.classList.add("rv-trap");
   }
 
   frame() {

@@ -48,7 +48,7 @@ export class Sweep {
     this.readout = el("p", { class: "rv-sweep-readout", "aria-live": "polite" });
     this.note = el("p", { class: "rv-sweep-note" });
     chart.element.classList.add("rv-sweep");
-    chart.element.append(this.readout, this.note);
+    chart.element.append(el("div", { class: "rv-sweep-words" }, this.note, this.readout));
     stage.shared.sweep = this;
 
     const { area } = chart;
@@ -105,10 +105,13 @@ export class Sweep {
     if (!this.#stale) return;
     this.#stale = false;
     const point = this.picked && this.data?.columns[this.picked.column]?.[this.picked.runner];
-    setText(this.readout, this.#error || point?.text || this.stage.say("escape.sweep.hint"));
-    this.readout.dataset.kind = this.#error ? "error" : point ? "point" : "hint";
-    setText(this.note, this.data?.note ?? "");
-    this.plot.paint(this.data, this.control?.value, point ? this.picked : null);
+    setText(this.readout, this.#error || point?.text || "");
+    this.readout.classList.toggle("rv-failed", Boolean(this.#error));
+    const hasGaps = this.data?.columns.flat().some(({ times }) => Number.isNaN(times[0]));
+    const gaps = hasGaps ? ` ${this.stage.say("escape.gaps")}` : "";
+    setText(this.note, (this.data?.note ?? "") + gaps);
+    const now = this.data?.control.id === this.#control ? this.control?.value : NaN;
+    this.plot.paint(this.data, now, point ? this.picked : null);
   }
 
   reconnected() {

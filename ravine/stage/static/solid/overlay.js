@@ -3,10 +3,11 @@
 import { el, format } from "../dom.js";
 import { paintLabels } from "../labels.js";
 import { clear, paintArrow, paintMarker, strokeLine } from "../paint.js";
+import { paintMarks } from "./marks.js";
 import { Route } from "./route.js";
 
 /** @typedef {CanvasRenderingContext2D} Pen */
-/** @typedef {import("./scene.js").Camera} Camera */
+/** @typedef {import("./camera.js").Camera} Camera */
 
 const FUTURE = 0.24; // the opacity of the part not played yet
 const MOST_SEEDS = 12; // of a run that is repeated
@@ -73,15 +74,17 @@ export class Overlay {
     const { runs = [], solid } = this.stage.frame;
     const before = field === this.#field ? this.trails : [];
     this.#field = field;
-    this.trails = runs.map((/** @type {any} */ run, /** @type {number} */ index) => {
-      const { $key: key, height } = solid.runs[index];
-      const kept = before.find((trail) => trail.key === key);
-      if (kept) return { ...kept, run };
-      const seeds = run.cloud
-        .slice(0, MOST_SEEDS)
-        .map((/** @type {any} */ line) => new Route(field, line));
-      return { key, run, route: new Route(field, run, height), seeds, drawn: 0 };
-    });
+    this.trails = runs
+      .slice(0, solid.runs.length)
+      .map((/** @type {any} */ run, /** @type {number} */ index) => {
+        const { $key: key, height } = solid.runs[index];
+        const kept = before.find((trail) => trail.key === key);
+        if (kept) return { ...kept, run };
+        const seeds = run.cloud
+          .slice(0, MOST_SEEDS)
+          .map((/** @type {any} */ line) => new Route(field, line));
+        return { key, run, route: new Route(field, run, height), seeds, drawn: 0 };
+      });
   }
 
   /** @param {Camera} camera */
@@ -114,59 +117,18 @@ export class Overlay {
   }
 
   /**
-   * The stationary points, the start, and any `shared.region`, such as a trap.
    * @param {Camera} camera
    * @param {import("./field.js").Field} field
    * @param {string} looks
    */
   #paintGround(camera, field, looks) {
     const { ground: pen, stage } = this;
-    const { theme, scale, scenario, frame, shared } = stage;
+    const { scenario, frame, shared } = stage;
     const key = [looks, scenario.start, frame.landscape.$key, shared.region?.$key].join();
     if (key === this.#painted.ground) return;
     this.#painted.ground = key;
     clear(pen);
-    /** @type {(x: number, y: number) => {at: [number, number], hidden: boolean} | null} */
-    const place = (x, y) => {
-      const [u, v] = field.shares(x, y);
-      const at = camera.pixel(u, v, field.at(u, v));
-      return Number.isNaN(at[0]) ? null : { at, hidden: field.hides(u, v) };
-    };
-    if (shared.region) {
-      const { window, side, margin, colour } = shared.region;
-      const [every, dot] = [Math.ceil(side / 60), 2 * scale];
-      Object.assign(pen, { fillStyle: colour, globalAlpha: 0.5 });
-      for (let row = 0; row < side; row += every) {
-        for (let column = 0; column < side; column += every) {
-          const [x, y] = [column, row].map(
-            (k, i) => window[2 * i] + ((window[2 * i + 1] - window[2 * i]) * k) / (side - 1),
-          );
-          const spot = margin[row * side + column] <= 0 && place(x, y);
-          if (spot && !spot.hidden)
-            pen.fillRect(spot.at[0] - dot / 2, spot.at[1] - dot / 2, dot, dot);
-        }
-      }
-    }
-    const [x, y] = scenario.start;
-    const start = { symbol: "circle-open", x: [x], y: [y] };
-    for (const mark of [...frame.landscape.marks, ...(frame.runs ? [start] : [])]) {
-      const isMany = mark.x.length > 12;
-      const radius = (mark === start ? 8 : isMany ? 2.8 : mark.symbol === "star" ? 6 : 4.5) * scale;
-      for (const k of mark.x.keys()) {
-        const spot = place(mark.x[k], mark.y[k]);
-        if (!spot || (spot.hidden && isMany)) continue;
-        pen.globalAlpha = spot.hidden ? 0.3 : 1;
-        paintMarker(
-          pen,
-          mark.symbol,
-          ...spot.at,
-          radius,
-          mark === start ? theme.ink : theme.muted,
-          "transparent",
-        );
-      }
-    }
-    pen.globalAlpha = 1;
+    paintMarks(stage, pen, camera, field);
   }
 
   /**

@@ -4,63 +4,17 @@
  */
 
 import { el } from "../dom.js";
-import { asText, CONFIG, Plotly } from "../plotly.js";
+import { CONFIG, Plotly } from "../plotly.js";
+import { Camera } from "./camera.js";
+import { layout, trace } from "./figure.js";
 
-const HOME = { eye: [-0.52, -1.13, 1.17], center: [0, 0, -0.09], up: [0, 0, 1] };
-const TALL = 0.4; // the box's height; its longer side is about 1
-const LEVELS = 16;
+const HOME = { eye: [-0.52, -1.13, 1.17], center: [0, 0, -0.11], up: [0, 0, 1] };
+const SOFTWARE = /swiftshader|llvmpipe|software|basic render/i;
+const COARSE = 3; // every nth point of the grid; without a GPU, the cost is in the triangles
+const AT_REST = 250; // ms after the camera's last move
 
 /** @param {number[]} vector */
 const named = ([x, y, z]) => ({ x, y, z });
-
-/**
- * @param {number[]} a 4 x 4, column by column
- * @param {number[]} b
- */
-const product = (a, b) =>
-  Array.from({ length: 16 }, (_, k) =>
-    [0, 1, 2, 3].reduce((sum, i) => sum + a[4 * i + (k % 4)] * b[k - (k % 4) + i], 0),
-  );
-
-/** Takes the unit cube to pixels. */
-export class Camera {
-  /**
-   * @param {any} scene Plotly's
-   * @param {number[]} window
-   * @param {number[]} size
-   */
-  constructor({ glplot, dataScale: [sx, sy, sz] }, [x0, x1, y0, y1], size) {
-    const { model, view, projection } = glplot.cameraParams;
-    const toData = [
-      ...[sx * (x1 - x0), 0, 0, 0],
-      ...[0, sy * (y1 - y0), 0, 0],
-      ...[0, 0, sz, 0],
-      ...[sx * x0, sy * y0, 0, 1],
-    ];
-    const toWorld = product(model, toData);
-    this.matrix = product(product(projection, view), toWorld);
-    this.eye = [0, 1, 2].map((k) => (glplot.camera.eye[k] - toWorld[12 + k]) / toWorld[5 * k]);
-    this.size = size;
-    this.key = [this.matrix.map((value) => value.toFixed(5)), size].join();
-  }
-
-  /**
-   * NaN for a point that is behind the eye.
-   * @param {number} u
-   * @param {number} v
-   * @param {number} height
-   * @returns {[number, number]}
-   */
-  pixel(u, v, height) {
-    const m = this.matrix;
-    const depth = m[3] * u + m[7] * v + m[11] * height + m[15];
-    const per = depth > 0.02 ? 0.5 / depth : NaN;
-    return [
-      this.size[0] * (0.5 + per * (m[0] * u + m[4] * v + m[8] * height + m[12])),
-      this.size[1] * (0.5 - per * (m[1] * u + m[5] * v + m[9] * height + m[13])),
-    ];
-  }
-}
 
 class Scene {
   /** @type {any} */
@@ -73,7 +27,9 @@ class Scene {
   onChange = () => {};
   #window = [0, 1, 0, 1];
   #size = [0, 0];
-  #tamed = new WeakSet();
+  #hasGpu = true;
+  /** The timer that ends the camera's move, or 0. */
+  #moving = 0;
 
   get #scene() {
     return this.plot._fullLayout?.scene?._scene;
@@ -83,30 +39,29 @@ class Scene {
    * @param {import("../stage.js").Stage} stage
    * @param {any} ground from sections/solid.py
    * @param {number[]} size
-   * @param {number} every take every nth point of the grid
+   * @param {boolean} quick its shape is being dragged
    */
-  async draw(stage, ground, size, every) {
-    const config = {
-      ...CONFIG,
-      displayModeBar: false,
-      plotGlPixelRatio: Math.min(2, Math.max(1, devicePixelRatio)),
-    };
-    const camera = this.#scene?.glplot ? this.#scene.getCamera() : homeCamera();
-    try {
-      await Plotly.react(
-        this.plot,
-        [trace(stage, ground, every)],
-        layout(stage, ground, size, camera),
-        config,
-      );
-    } catch (error) {
-      if (this.#scene?.glplot) throw error;
+  async draw(stage, ground, size, quick) {
+    if (!this.#scene?.glplot) {
+      const home = { eye: named(HOME.eye), center: named(HOME.center), up: named(HOME.up) };
+      try {
+        await this.#react([trace(stage, ground, ground.side)], layout(stage, ground, size, home));
+      } catch (error) {
+        if (this.#scene?.glplot) throw error;
+      }
+      if (!this.#scene?.glplot) return this.#fail();
+      this.#adopt();
     }
-    [this.#window, this.#size] = [ground.window, size];
-    this.failed = !this.#scene?.glplot;
-    if (this.failed) return;
-    this.#tame();
-    this.#scene.glplot.redraw(); // now, so that the camera is known before anything is painted
+    // Without a GPU a second, coarse surface stands in while the camera moves.
+    const [atRest, dragged] = this.#hasGpu ? [[1], [2]] : [[1, COARSE], [COARSE]];
+    const traces = (quick ? dragged : atRest).map((every) => trace(stage, ground, every));
+    [this.#window, this.#size, this.failed] = [ground.window, size, false];
+    await this.#react(traces, layout(stage, ground, size, this.#scene.getCamera()));
+    for (const [index, { uid }] of (this.plot._fullData ?? []).entries()) {
+      const { surface } = this.#scene.traces[uid];
+      surface.drawPick = null; // a second pass for every frame, only for hovering
+      surface.isOpaque = () => index === (this.#moving ? traces.length - 1 : 0); // or not drawn
+    }
   }
 
   /**
@@ -135,114 +90,49 @@ class Scene {
     this.#scene?.glplot.camera.lookAt(HOME.eye, HOME.center, HOME.up);
   }
 
-  /** Hears of each frame that Plotly draws, and spares it the work that nobody needs. */
-  #tame() {
+  /**
+   * @param {object[]} traces
+   * @param {object} settings
+   */
+  #react(traces, settings) {
+    const plotGlPixelRatio = Math.min(2, Math.max(1, devicePixelRatio));
+    const config = { ...CONFIG, displayModeBar: false, plotGlPixelRatio };
+    return Plotly.react(this.plot, traces, settings, config);
+  }
+
+  /** Hears of each frame that a new scene draws, and spares it the work that nobody needs. */
+  #adopt() {
     const scene = this.#scene;
     const { glplot } = scene;
-    for (const each of Object.values(scene.traces)) {
-      each.estimateScale = () => 1; // or it would resample our grid to a finer one
-      each.surface.drawPick = null; // a second pass for every frame, only for hovering
-    }
-    if (this.#tamed.has(glplot)) return;
-    this.#tamed.add(glplot);
+    const { gl, onrender } = glplot;
+    const name = gl.getExtension("WEBGL_debug_renderer_info")?.UNMASKED_RENDERER_WEBGL;
+    this.#hasGpu = !SOFTWARE.test(gl.getParameter(name ?? gl.RENDERER));
+    // Otherwise Plotly would resample our grid to a finer one.
+    Object.getPrototypeOf(Object.values(scene.traces)[0]).estimateScale = () => 1;
     glplot.mouseListener.enabled = false;
-    const { onrender } = glplot;
+    glplot.oncontextloss = () => this.#fail();
     glplot.onrender = () => {
+      if (!this.plot.offsetParent) return;
       onrender();
+      const before = this.camera;
       this.camera = new Camera(scene, this.#window, this.#size);
-      this.onChange();
-    };
-    glplot.oncontextloss = () => {
-      // The next attempt starts afresh. Plotly's own recovery would wait for ever.
-      this.plot.remove();
-      Object.assign(this, { failed: true, camera: null, plot: el("div", { class: "rv-plot" }) });
+      if (!this.#hasGpu && before && before.view !== this.camera.view) {
+        clearTimeout(this.#moving);
+        this.#moving = setTimeout(() => {
+          this.#moving = 0;
+          glplot.update();
+        }, AT_REST);
+      }
       this.onChange();
     };
   }
-}
 
-const homeCamera = () => ({ eye: named(HOME.eye), center: named(HOME.center), up: named(HOME.up) });
-
-/**
- * @param {import("../stage.js").Stage} stage
- * @param {any} ground
- * @param {number} every
- */
-function trace({ theme, themeName }, { side, height, window }, every) {
-  const taken = [...Array(side).keys()].filter((k) => k % every === 0 || k === side - 1);
-  /** @param {number} axis */
-  const places = (axis) =>
-    taken.map((k) => window[axis] + ((window[axis + 1] - window[axis]) * k) / (side - 1));
-  const levels = { show: true, start: 0.5 / LEVELS, end: 1, size: 1 / LEVELS };
-  const [low, high] = themeName === "dark" ? [theme.grid, theme.contour] : [theme.low, theme.high];
-  return {
-    type: "surface",
-    uid: "ground",
-    x: places(0),
-    y: places(2),
-    z: taken.map((row) => taken.map((column) => height[row * side + column])),
-    cmin: 0,
-    cmax: 1,
-    colorscale: [
-      [0, low],
-      [1, high],
-    ],
-    showscale: false,
-    hoverinfo: "skip",
-    contours: { z: { ...levels, color: theme.contour, width: 1, highlight: false } },
-    lighting: { ambient: 0.8, diffuse: 0.26, specular: 0, roughness: 1, fresnel: 0 },
-    lightposition: { x: -1e4, y: 1e4, z: 0 },
-  };
-}
-
-/**
- * @param {import("../stage.js").Stage} stage
- * @param {any} ground
- * @param {number[]} size
- * @param {object} camera
- */
-function layout({ theme, scale, font, frame }, { window, ticks, title }, [width, height], camera) {
-  /** @type {(text: string, range: number[]) => object} */
-  const axis = (text, range) => ({
-    title: { text: asText(text) },
-    range,
-    gridcolor: theme.grid,
-    linecolor: theme.contour,
-    showline: true,
-    showbackground: false,
-    showspikes: false,
-    zeroline: false,
-    nticks: 7,
-    tickangle: 0,
-  });
-  const sides = [window[1] - window[0], window[3] - window[2]];
-  const shrink = Math.min(1, (0.85 * width) / height); // so that it fits a narrow picture too
-  // Equal scales, unless that would leave only a sliver.
-  const [x, y] = sides.map((side) => Math.max(0.25, side / Math.max(...sides)));
-  const fit = (1.28 * shrink) / Math.hypot(x, y);
-  const [across, up] = frame.landscape.variables;
-  return {
-    width,
-    height,
-    margin: { l: 0, r: 0, t: 0, b: 0 },
-    paper_bgcolor: theme.paper,
-    font: { family: font, size: 12.5 * scale, color: theme.muted },
-    scene: {
-      camera,
-      dragmode: "turntable",
-      hovermode: false,
-      bgcolor: theme.paper,
-      aspectmode: "manual",
-      aspectratio: { x: x * fit, y: y * fit, z: TALL * shrink },
-      xaxis: axis(across, window.slice(0, 2)),
-      yaxis: axis(up, window.slice(2)),
-      zaxis: {
-        ...axis(title, [-0.01, 1.01]),
-        tickvals: ticks.map((/** @type {any[]} */ tick) => tick[0]),
-        ticktext: ticks.map((/** @type {any[]} */ tick) => tick[1]),
-      },
-    },
-  };
+  /** The next attempt starts afresh. */
+  #fail() {
+    this.plot.remove();
+    Object.assign(this, { failed: true, camera: null, plot: el("div", { class: "rv-plot" }) });
+    this.onChange();
+  }
 }
 
 /** @type {Scene | undefined} */

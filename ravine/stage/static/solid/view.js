@@ -1,6 +1,6 @@
 /** The 3D view's area on one stage. It borrows the page's one scene. */
 
-import { el, iconButton } from "../dom.js";
+import { el, iconButton, setText } from "../dom.js";
 import { Field } from "./field.js";
 import { Overlay } from "./overlay.js";
 import { theScene } from "./scene.js";
@@ -21,6 +21,7 @@ export class View {
   field;
   #drawn = "";
   #byKeyboard = false;
+  #hint = el("span");
   #watcher = new ResizeObserver(() => this.#size[0] && this.stage.present(this.stage.frame, false));
   #changed = () => (this.scene.failed ? this.stage.present(this.stage.frame, false) : this.paint());
 
@@ -29,7 +30,7 @@ export class View {
     this.stage = stage;
     const named = { role: "group", "aria-label": stage.say("solid.area"), tabindex: 0 };
     const home = iconButton(stage.say("solid.reset"), HOUSE, () => this.scene.goHome());
-    const corner = el("div", { class: "rv-solid-corner" }, stage.say("solid.hint"), home);
+    const corner = el("div", { class: "rv-solid-corner" }, this.#hint, home);
     this.area = el("div", { class: "rv-area rv-solid", ...named }, corner);
     this.area.addEventListener("keydown", (event) => {
       // After a drag with the mouse, the arrow keys should still step through the run.
@@ -58,16 +59,18 @@ export class View {
       this.#drawn = "";
     }
     scene.onChange = this.#changed;
+    const holes = stage.frame.landscape.has_void ? ` ${stage.say("solid.holes")}` : "";
+    setText(this.#hint, stage.say("solid.hint") + holes);
     const size = this.#size;
     const key = [ground.$key, size, stage.themeName, stage.scale, stage.theme.muted].join();
-    const isFine = this.#drawn === `${key} 1`;
+    const isFine = this.#drawn === `${key} false`;
     if (!this.field || ground.$key !== this.field.ground.$key) this.field = new Field(ground);
     this.overlay.lay(this.field);
     // While its own shape is dragged, a coarser surface keeps up better.
-    const every = stage.dragging && !isFine ? 2 : 1;
-    if (this.#drawn === `${key} ${every}` || !size[0] || !size[1]) return;
-    this.#drawn = `${key} ${every}`;
-    await scene.draw(stage, ground, size, every);
+    const quick = stage.dragging && !isFine;
+    if (this.#drawn === `${key} ${quick}` || !size[0] || !size[1]) return;
+    this.#drawn = `${key} ${quick}`;
+    await scene.draw(stage, ground, size, quick);
   }
 
   paint() {
