@@ -117,9 +117,7 @@ def in_browser():
             page = visit(scene(surface, FIRST_ORDER))
             tuning = np.median([page.evaluate(ONE_TUNING) for _ in range(ROUNDS)])
             page.close()
-            print(
-                f"{surface}: first picture {first:.0f} ms, whole {whole:.0f}, fair race {tuning:.0f}"
-            )
+            print(f"{surface}: first picture {first:.0f}, all {whole:.0f}, tuning {tuning:.0f} ms")
 
         dragging, mapping = visit(scene(SURFACES[0])), visit(scene(SURFACES[0]), "maps")
         idle = np.percentile(dragging.evaluate(ROUND_TRIPS), [50, 95])

@@ -7,9 +7,9 @@ if TYPE_CHECKING:
     from ravine.errors import ScenarioError as ScenarioError
     from ravine.fair_race import FairRace as FairRace
     from ravine.fair_race import tune as tune
-    from ravine.maps.atlas import Maps as Maps
-    from ravine.maps.atlas import parameter_map as parameter_map
-    from ravine.maps.atlas import start_map as start_map
+    from ravine.maps.api import Maps as Maps
+    from ravine.maps.api import parameter_map as parameter_map
+    from ravine.maps.api import start_map as start_map
     from ravine.race import endpoints as endpoints
     from ravine.race import run as run
     from ravine.result import Result as Result
@@ -19,15 +19,15 @@ if TYPE_CHECKING:
 # Imported on first use, so that the server can listen and `--help` can answer while Numba loads.
 _HOMES = {
     "FairRace": "fair_race",
-    "Maps": "maps.atlas",
+    "Maps": "maps.api",
     "Result": "result",
     "Run": "result",
     "Scenario": "scenario",
     "ScenarioError": "errors",
     "endpoints": "race",
-    "parameter_map": "maps.atlas",
+    "parameter_map": "maps.api",
     "run": "race",
-    "start_map": "maps.atlas",
+    "start_map": "maps.api",
     "tune": "fair_race",
 }
 __all__ = list(_HOMES)

@@ -6,7 +6,7 @@ import numpy as np
 
 from optim_core.analysis.stationary import StationaryPoint, stationary_points
 from optim_core.analysis.terrain import Terrain
-from optim_core.analysis.traps import Trap, nearest
+from optim_core.analysis.traps import Passages, Trap, nearest
 from optim_core.analysis.verdict import BESIDE, OUTCOMES, Reason, Verdicts, each_judged
 from optim_core.plan import Plan
 from optim_core.simulation import Trace
@@ -61,7 +61,7 @@ def summarize(terrain: Terrain, plan: Plan, trap: Trap | None = None) -> Summary
         reached = REACHED[verdicts.reasons, None]
         places[runs] = np.where(reached, verdicts.targets, trace.points[:, *last].T)
         if trap:
-            passages = trap.passages(trace, plan.steps)
+            passages = _passages(trap, trace, verdicts, plan.steps)
             summary.trapped[runs], summary.caught[runs] = passages.steps_inside, passages.inside[-1]
             summary.escaped[runs] = passages.escaped >= 0
 
@@ -69,6 +69,15 @@ def summarize(terrain: Terrain, plan: Plan, trap: Trap | None = None) -> Summary
     summary.settled[summary.reasons != Reason.MINIMUM] = -1
     _name_minima(terrain, summary, places)
     return summary
+
+
+def _passages(trap: Trap, trace: Trace, verdicts: Verdicts, steps: int) -> Passages:
+    """Looking costs more than running, so it stops where all have settled outside the trap."""
+    if (verdicts.reasons == Reason.MINIMUM).all():
+        passages = trap.passages(trace, int(verdicts.settled.max()))
+        if not passages.inside[-1].any():
+            return passages
+    return trap.passages(trace, steps)
 
 
 def _name_minima(terrain: Terrain, summary: Summary, places: np.ndarray) -> None:

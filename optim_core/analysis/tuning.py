@@ -19,6 +19,7 @@ KEPT_STARTS = 0.75  # from this share of the starts
 RANGE_TRIALS = 144  # the runs that measure a working range; they do not affect the choice
 _FAILED = 1e3  # the excess loss that a diverged run counts as, in units of the start's
 _SPEED = 0.01  # the worth of settling at once, in decades of loss: enough to break ties only
+_STRETCH = 1.2  # the ratio of rates that must all do well, for it not to be luck
 _EDGE = 0.015  # as a share of an axis
 _RUNS_AT_ONCE = 2**16
 
@@ -113,10 +114,26 @@ class Search:
     @property
     def best(self) -> np.ndarray:
         """Of equals, one with the most usual values, and of those the middle one."""
-        equals = self.settings[self.scores == self.scores.min()]
+        scores = np.where(self._dependable(), self.scores, np.inf)
+        equals = self.settings[scores == scores.min()]
         usual = ((equals == self.usual) | self.rate).sum(axis=1)
         equals = np.unique(equals[usual == usual.max()], axis=0)
         return equals[len(equals) // 2]
+
+    def _dependable(self) -> np.ndarray:
+        """Along the rate, a lucky jump gives way to a whole stretch of rates that end as low."""
+        dependable = np.zeros(len(self.scores), bool)
+        if ((self.settings == self.usual) | self.rate).all() and any(self.rate):
+            rates = self.settings[:, self.rate.index(True)]
+            order = np.argsort(rates, kind="stable")
+            low = self.scores[order] <= self.scores.min() + _SPEED
+            for first, end in np.flatnonzero(np.diff(low, prepend=False, append=False)).reshape(
+                -1, 2
+            ):
+                dependable[order[first:end]] = (
+                    rates[order[end - 1]] >= _STRETCH * rates[order[first]]
+                )
+        return dependable if dependable.any() else ~dependable
 
     def along_rate(self, count: int) -> None:
         """A grid over all rates, then two finer ones around the best, with the rest as usual."""
@@ -125,7 +142,10 @@ class Search:
             shares = np.linspace(middle - reach, middle + reach, points)
             settings = self.at(np.tile(shares[:, None], len(self.axes)))
             self.try_settings(np.where(self.rate, settings, self.usual))
-            middle, reach = self.shares(self.best[None])[0, self.rate][0], 3 * reach / points
+            middle, reach = (
+                self.shares(self.best[None])[0, self.rate][0],
+                3 * reach / max(3, points),
+            )
 
     def everywhere(self, count: int) -> None:
         """Points all over the ranges, then ever closer around the best few."""

@@ -10,7 +10,7 @@ from ravine import terminal
 from ravine.wording import Words
 
 if TYPE_CHECKING:
-    from ravine.maps.atlas import Maps
+    from ravine.maps.api import Maps
 
 _OPTIONS = ("axes", "window", "resolution", "runners", "linear", "trapped")
 
@@ -30,7 +30,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def main(arguments: argparse.Namespace) -> None:
-    from ravine.maps.atlas import compute
+    from ravine.maps.api import compute
     from ravine.maps.captions import lacking
 
     words, scenario = arguments.words, terminal.read_scenario(arguments)

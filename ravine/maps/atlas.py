@@ -1,13 +1,12 @@
-"""The maps of one scenario: the same grid for each runner. Also the public functions."""
+"""The maps of one scenario: the same grid for each runner."""
 
 import math
 from dataclasses import dataclass
 from functools import cached_property
-from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from optim_core import limits, work
+from optim_core import limits
 from optim_core.analysis.stationary import StationaryPoint
 from optim_core.analysis.summary import minima
 from optim_core.analysis.theory import Theory, theory
@@ -15,21 +14,16 @@ from optim_core.axis import Axis, rate_axis
 from optim_core.optimizer import Optimizer
 from optim_core.parameter import Parameter
 from optim_core.plan import Plan
-from ravine.errors import ScenarioError, blame, unknown_name
+from ravine.errors import ScenarioError
 from ravine.maps.effort import affordable, check_work, run_work
 from ravine.maps.options import MEMORY, RATE, MapOptions
 from ravine.maps.sheet import Sheet
-from ravine.result import runner_labels
 from ravine.scenario import Runner, Scenario
 from ravine.scene import Scene
 from ravine.traps import trap_of
-from ravine.wording import ENGLISH, Words
-
-if TYPE_CHECKING:
-    from plotly.graph_objects import Figure
 
 _LEAST_SIDE = 4
-_CELLS_AT_ONCE = 2**16
+_TRAP_WORK = 4  # how many times the work it is to count the steps in a trap as well
 
 
 def parameter_for(method: Optimizer, name: str) -> Parameter | None:
@@ -81,10 +75,10 @@ class Atlas:
             if len({param.name for param in params}) < len(options.axes):
                 self.lacking.append(index)
             else:
-                self.panes.append(Pane(index, runner, (*params,), run_work(scene.given, runner)))
+                each = run_work(scene.given, runner) * (_TRAP_WORK if options.trapped else 1)
+                self.panes.append(Pane(index, runner, tuple(params), each))
 
         self.resolution, each = options.resolution, sum(pane.work for pane in self.panes)
-        each *= 2 if options.trapped else 1
         if shared:
             cells = min(affordable(each), limits.MAP_CELLS // 4 // max(1, len(self.panes)))
             side = math.isqrt(cells) if options.dimensions == 2 else cells
@@ -159,95 +153,13 @@ class Atlas:
     def _usual_rates(self, scale: str) -> tuple[float, float]:
         theories = [self.theory(pane) for pane in self.panes]
         steepest = max((found.greatest for found in theories if found), default=0.0)
+        steepest = steepest if 1e-80 < steepest < 1e80 else 0.0
         if scale == "linear":
             rates = (self.plan(pane).params[pane.runner.method.rate_name] for pane in self.panes)
-            return 0.0, float(f"{4.4 / steepest if steepest else 4 * max(rates) or 1:.2g}")
-        if all(theories):
+            return 0.0, float(
+                f"{4.4 / steepest if steepest else min(4 * max(rates), 1e80) or 1:.2g}"
+            )
+        if steepest and all(theories):
             return float(f"{0.02 / steepest:.1g}"), float(f"{8 / steepest:.1g}")
         usual = rate_axis(self.scene.terrain, self.scene.start)
         return usual.low, usual.high
-
-
-@dataclass(frozen=True, eq=False)
-class Maps:
-    """Finished maps. `runners` has one `Sheet` for each runner that has the axes' parameters."""
-
-    atlas: Atlas
-    runners: list[Sheet]
-
-    @property
-    def values(self) -> tuple[np.ndarray, ...]:
-        """The values along each axis: of the columns, then of the rows."""
-        return self.atlas.values
-
-    @property
-    def minima(self) -> list[StationaryPoint]:
-        """The minima in the scenario's window, lowest first."""
-        return self.atlas.minima
-
-    def cell(self, runner: int, row: int, column: int) -> Scenario:
-        """The scenario with just the run of one cell, for `ravine.run`."""
-        pane, indices = self.atlas.panes[runner], (column, row)
-        values = (float(along[k]) for along, k in zip(self.values, indices, strict=False))
-        scenario = self.atlas.scenario_at(pane, tuple(values))
-        return scenario.but(runners=[scenario.runners[pane.index]])
-
-    def to_dict(self) -> dict[str, Any]:
-        """Strict JSON values."""
-        scenario = self.atlas.scene.scenario
-        labels, variables = runner_labels(scenario, Words()), scenario.surface.reading.variables
-        axes = zip(self.atlas.options.axes or variables, self.values, strict=True)
-        return {
-            "scenario": scenario.to_dict(),
-            "axes": [{"name": name, "values": values.tolist()} for name, values in axes],
-            "minima": [
-                {"x": p.x, "y": p.y, "loss": p.loss, "lowest": p.lowest} for p in self.minima
-            ],
-            "runners": [
-                {"runner": pane.index, "label": labels[pane.index], "varied": list(pane.names)}
-                | sheet.to_dict()
-                for pane, sheet in zip(self.atlas.panes, self.runners, strict=True)
-            ],
-        }
-
-    def figure(self, colour: str | None = None, language: str = ENGLISH) -> "Figure":
-        """As on the page, coloured by "minimum", "steps", "loss" or "trapped"."""
-        from ravine.maps.figure import figure  # Plotly is slow to import
-
-        return figure(self, colour, Words(language))
-
-
-def compute(scenario: Scenario | dict[str, Any], options: dict[str, Any]) -> Maps:
-    with blame(""):
-        checked = MapOptions.model_validate(options)
-    atlas = Atlas(Scene(scenario), checked)
-    if not atlas.panes:
-        known = axis_names(atlas.scene.given.runners)
-        for name in checked.axes:
-            if name not in known and name != RATE:
-                raise unknown_name("axes", name, known)
-        raise ScenarioError("axes" if checked.axes else "runners", "nothing_to_map")
-    sheets = [atlas.blank_sheet(pane) for pane in atlas.panes]
-    for sheet in work.steps(sheets):
-        for _ in work.steps(range(0, sheet.size, _CELLS_AT_ONCE)):
-            sheet.advance(_CELLS_AT_ONCE)
-    return Maps(atlas, sheets)
-
-
-def start_map(scenario: Scenario | dict[str, Any], **options: Any) -> Maps:
-    """Runs every runner from each cell of a grid of starts.
-
-    Options: `resolution` (cells a side), `window` (x from, x to, y from, y to), `runners`
-    (indices), and `trapped`, which also counts the steps near a saddle or on flat ground.
-    """
-    return compute(scenario, options)
-
-
-def parameter_map(
-    scenario: Scenario | dict[str, Any], across: str = RATE, up: str | None = None, **options: Any
-) -> Maps:
-    """Runs every runner that has these parameters at each cell of a grid of their values.
-
-    The options are those of `start_map`, and `linear`, which spaces the values evenly.
-    """
-    return compute(scenario, options | {"axes": (across,) if up is None else (across, up)})

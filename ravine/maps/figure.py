@@ -11,7 +11,7 @@ from plotly.subplots import make_subplots
 from ravine.errors import ScenarioError, unknown_name
 from ravine.figures import style
 from ravine.maps import captions
-from ravine.maps.atlas import Maps
+from ravine.maps.api import Maps
 from ravine.maps.colouring import RAMP, Colour, Colouring, Ruler, palette, usual_colour
 from ravine.maps.overlay import overlay
 from ravine.maps.ticks import Tick, ticks

@@ -4,7 +4,6 @@ from typing import Any
 
 import streamlit as st
 
-from ravine import links
 from ravine.errors import ScenarioError, blame
 from ravine.maps.view import FIELDS, Settings
 from ravine.scenario import Scenario
@@ -16,8 +15,10 @@ from ravine.ui import session
 def settings() -> Settings:
     """Those of the address, or on coming from another page, those last used."""
     state = st.session_state
-    changed = state.pop("map_settings_changed", False)
-    if not changed and (any(name in st.query_params for name in (links.PARAMETER, *FIELDS))):
+    # Streamlit keeps a widget's key only while it is shown, so this tells arriving from going back.
+    if "stage-maps" not in state and not any(name in st.query_params for name in FIELDS):
+        state.map_settings = state.get("map_settings", Settings()).but(zoom=None)
+    elif not state.pop("map_settings_changed", False):
         try:
             state.map_settings = Settings.from_query(st.query_params)
         except ScenarioError as error:

@@ -12,7 +12,7 @@ WELLS = {
     "start": [1.9, 0.9],
     "steps": 300,
     "runners": [
-        {"optimizer": "gd", "params": {"lr": 0.2}},
+        {"optimizer": "gd", "params": {"lr": 0.3}},
         {"optimizer": "momentum", "params": {"lr": 0.02}, "label": "<i>ball</i>"},
     ],
 }
@@ -81,6 +81,12 @@ def test_a_zoom_is_computed_anew_and_survives_a_reload(visit, server):
     page.get_by_role("button", name="Reset zoom").click()
     finished(page, f"{MAPS}.answer.extent[0] === -2 && {MAPS}.chart.panes[1].range[0] < -1.99")
 
+    page.wait_for_url(lambda url: "zoom=" not in url)
+    page.get_by_role("link", name="Race").click()
+    wait_for(page, "stage.setup.layout === 'race'")
+    page.get_by_role("link", name="Maps").click()
+    wait_for(page, "stage.frame.maps?.settings.colour === 'steps'")
+
 
 def test_the_curve_follows_a_slider_and_works_by_keyboard(visit, server):
     page = visit(server.link(VALLEY, "maps", of="parameters", resolution="64"))
@@ -101,4 +107,4 @@ def test_the_curve_follows_a_slider_and_works_by_keyboard(visit, server):
         page.keyboard.press(key)
     wait_for(page, "stage.setup.layout === 'race'")
     raced = on_stage(page, "stage.scenario.runners.map((runner) => runner.params.lr)")
-    assert raced == [0.2, rates[33]]
+    assert raced == [0.3, rates[33]]

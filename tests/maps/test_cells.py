@@ -11,6 +11,7 @@ from optim_core.analysis.summary import ELSEWHERE
 from ravine.maps.atlas import Atlas
 from ravine.maps.options import MapOptions
 from ravine.scene import Scene
+from ravine.traps import trap_of
 
 HIMMELBLAU = {"formula": "(x^2 + y - 11)^2 + (x + y^2 - 7)^2", "window": [-6, 6, -5, 5]}
 WELLS = {"formula": "(x^2 - 1)^2 + 0.3x + y^2", "window": [-2, 2, -1, 1]}
@@ -173,3 +174,12 @@ def test_the_figure_shows_each_runner_and_keeps_labels_as_text(axes):
     assert [trace.type for trace in figure.data].count(kind) == 2
     names = [note.text for note in figure.layout.annotations] or [figure.data[0].name]
     assert names[0].startswith("&lt;b&gt;x")
+
+
+def test_steps_trapped_are_those_of_the_whole_path():
+    given = scene(HIMMELBLAU, runner("gd", 0.01), steps=300)
+    maps, trap = ravine.start_map(given, resolution=6, trapped=True), trap_of(Scene(given).ground)
+    (sheet,) = maps.runners
+    paths = [ravine.run(maps.cell(0, *cell)).runners[0].path for cell in np.ndindex(6, 6)]
+    assert sheet.trapped.ravel().tolist() == [trap.holds(path[:-1]).sum() for path in paths]
+    assert sheet.trapped.any()

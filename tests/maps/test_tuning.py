@@ -3,6 +3,9 @@ import pytest
 
 import ravine
 from optim_core.analysis import tuning
+from optim_core.axis import Axis
+from ravine.scenario import Runner
+from ravine.scene import Scene
 
 VALLEY = {"formula": "0.1x^2 + 2y^2", "window": [-6, 3, -3.2, 3.2]}
 
@@ -97,6 +100,24 @@ def test_a_spread_of_starts_finds_a_rate_that_is_safe_from_all():
     here, spread = ravine.tune(given), ravine.tune(given, over="spread")
     assert np.abs(ravine.endpoints(here.scenario, spread.starts)).max() > 1e6
     assert np.abs(ravine.endpoints(spread.scenario, spread.starts)).max() < 1e-3
+
+
+def test_a_lucky_jump_gives_way_to_a_stretch_of_rates_that_end_as_low():
+    search = tuning.Search(
+        tuning.Bench(Scene(scene("gd")).terrain, Scene(scene("gd")).plan(Runner(optimizer="gd"))),
+        {"lr": Axis(0.01, 10, "log")},
+    )
+    search.settings = np.array([[0.1], [0.2], [0.3], [1], [2], [3]])
+    search.scores = np.array([-5.992, -5.994, -5.993, 3, -5.999, 3])
+    assert search.best == [0.2]
+    search.scores[:3] = -2  # luck that ends lower still counts
+    assert search.best == [2]
+
+
+@pytest.mark.parametrize("budget", [20, 21, 39])
+def test_the_least_budgets_are_spent_exactly(budget):
+    race = ravine.tune(scene("gd", "adam"), parameters="all", budget=budget)
+    assert [tuned.trials for tuned in race.runners] == [budget, budget]
 
 
 @pytest.mark.parametrize(("rates", "best"), [((0.001, 0.1), 0.1), ((0.49, 10), 0.49)])

@@ -18,7 +18,7 @@ Options = Settings
 
 # In tape instructions: some tens of milliseconds, after which the visitor's other requests get a
 # turn. The first is shorter, so that a drag shows at once.
-_FIRST_TURN, _TURN = 50_000_000, 250_000_000
+_FIRST_TURN, _TURN = 40_000_000, 200_000_000
 _LEAST_CELLS = 4
 
 # Finished sheets only, which nobody changes. A slider moves one runner, and a class opens one link.
@@ -77,7 +77,7 @@ def run(request: Request, options: Settings) -> Iterator[dict[str, Any]]:
     yield answer(everything)
     yield {"overlays": [overlay(atlas, pane) for pane in atlas.panes]}
     while waiting := unfinished():
-        changed, left = [], _TURN // (1 + atlas.options.trapped)
+        changed, left = [], _TURN
         for index in sorted(waiting, key=lambda index: sheets[index].done):
             sheet, each = sheets[index], atlas.panes[index].work
             before = sheet.done

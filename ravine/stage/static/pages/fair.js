@@ -135,28 +135,34 @@ export function attach(stage) {
     stage.slots.list.scrollTop = 0;
     /** @type {any[]} */
     const found = [];
-    stage.task("tune", "tune", { ...options, undo: [...before] }, ({ value, done, error }) => {
-      if (value?.terms) {
-        setText(terms, `${value.terms} ${stage.say("fair.caution")}`);
-        scale.replaceChildren(
-          ...value.ticks.map((/** @type {[number, string]} */ [share, label]) =>
-            el("span", { style: `left:${percent(share)}` }, label),
-          ),
-        );
-      }
-      if (value?.row) progress.value = found.push(value.row);
-      if (value?.changes) {
-        rows.replaceChildren(...found.flatMap(rowOf));
-        panel.dataset.state = "tuned";
-        apply(value.changes);
-      }
-      if (done) progress.hidden = true;
-      if (error) {
-        stage.status.error(error);
-        if (before.size) markStale();
-        else close();
-      }
-    });
+    stage.task(
+      "tune",
+      "tune",
+      { ...options, undo: [...before] },
+      ({ value, progress: share, done, error }) => {
+        if (value?.terms) {
+          setText(terms, `${value.terms} ${stage.say("fair.caution")}`);
+          scale.replaceChildren(
+            ...value.ticks.map((/** @type {[number, string]} */ [share, label]) =>
+              el("span", { style: `left:${percent(share)}` }, label),
+            ),
+          );
+        }
+        if (share) progress.value = Math.max(progress.value, found.length + share);
+        if (value?.row) progress.value = found.push(value.row);
+        if (value?.changes) {
+          rows.replaceChildren(...found.flatMap(rowOf));
+          panel.dataset.state = "tuned";
+          apply(value.changes);
+        }
+        if (done) progress.hidden = true;
+        if (error) {
+          stage.status.error(error);
+          if (before.size) markStale();
+          else close();
+        }
+      },
+    );
   }
 
   function takeBack() {

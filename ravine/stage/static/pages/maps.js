@@ -2,12 +2,14 @@
 
 import { Chart, whenWanted } from "../chart.js";
 import { ControlGroup } from "../controls.js";
-import { el, setText } from "../dom.js";
+import { el } from "../dom.js";
 import { figureOf } from "./maps_figure.js";
 import { Legend } from "./maps_legend.js";
 import { bitmap, paintMaps } from "./maps_paint.js";
 import { Probe } from "./maps_probe.js";
+import { Titles } from "./maps_titles.js";
 
+const CONNECTING = 1500; // ms that a page which has just opened may take to get its socket
 const SAVE_DELAY = 400; // ms; each save is an entry in the browser's history
 
 /** Other parts and tests reach it as `shared.maps`. */
@@ -18,8 +20,8 @@ export class Maps {
   overlays = [];
   /** @type {any} settings that the page has not taken over yet */
   #local = null;
-  #asked = { work: "", shape: "", answered: true, failed: false };
-  #drawn = { axes: "", subject: "", titles: "", painted: "" };
+  #asked = { work: "", shape: "", answered: true, failed: false, told: false };
+  #drawn = { axes: "", subject: "", painted: "" };
   #received = 0;
   #saveTimer = 0;
   #drawing = Promise.resolve();
@@ -39,12 +41,12 @@ export class Maps {
       el("button", { type: "button", click: () => this.change(patch) }, stage.say(key));
     this.unzoom = button("stage.reset_zoom", { zoom: null });
     this.showAll = button("maps.show_all", { only: null });
-    this.titles = el("div", { class: "rv-map-titles" });
+    this.titles = new Titles(this);
     this.progress = el("progress", { max: 1, "aria-label": stage.say("maps.progress") });
     this.legend = new Legend(this);
     this.probe = new Probe(this);
     this.chart.bar.append(this.controls.element, this.showAll, this.unzoom);
-    this.chart.area.append(this.titles, this.progress);
+    this.chart.area.append(this.titles.element, this.progress);
     this.chart.element.append(this.legend.element);
     this.chart.element.classList.add("rv-maps");
     stage.slots.side.append(this.chart.element);
@@ -88,6 +90,19 @@ export class Maps {
     this.#saveTimer = setTimeout(() => this.stage.send("map_settings", this.settings), delay);
   }
 
+  /**
+   * Like `stage.task`, but for the scenario on screen. Later edits may have other panes.
+   * @param {string} task also its channel
+   * @param {object} options
+   * @param {(answer: any) => void} receive
+   */
+  task(task, options, receive) {
+    const { draft, scenario, setup } = this.stage;
+    const lost = { done: true, error: this.stage.say("stage.needs_connection") };
+    const request = { scenario, lang: setup.lang, task, options };
+    draft?.live.ask(task, request, (answer) => receive(answer.lost ? lost : answer));
+  }
+
   async frame() {
     const { stage, section } = this;
     const inPage = stage.setup.parts.maps;
@@ -116,21 +131,21 @@ export class Maps {
     if (key !== this.#drawn.painted) {
       this.#drawn.painted = key;
       paintMaps(this);
-      this.#placeTitles();
+      this.titles.place();
     }
     this.probe.paint();
   }
 
   connection() {
     if (!this.stage.draft?.live.open || !this.#asked.failed) return;
-    this.stage.status.error();
+    if (this.#asked.told) this.stage.status.error();
     this.#asked.work = "";
     this.#ask();
   }
 
   dispose() {
     clearTimeout(this.#saveTimer);
-    this.stage.draft?.live.cancel("map");
+    for (const task of ["map", "map_cell"]) this.stage.draft?.live.cancel(task);
     this.chart.dispose();
   }
 
@@ -152,19 +167,21 @@ export class Maps {
     const { stage, section } = this;
     const { work = "", subject, panes } = section;
     const shape = JSON.stringify([subject, panes.map((/** @type {any} */ pane) => pane.runner)]);
-    if (shape !== this.#asked.shape) [this.answer, this.overlays] = [null, []];
-    else if (work === this.#asked.work || (!this.#asked.answered && stage.dragging)) return;
-    const asked = { work, shape, answered: false, failed: false };
+    if (shape !== this.#asked.shape) {
+      [this.answer, this.overlays] = [null, []];
+      this.probe.point(null);
+    } else if (work === this.#asked.work || (!this.#asked.answered && stage.dragging)) return;
+    const asked = { work, shape, answered: false, failed: false, told: false };
     this.#asked = asked;
     this.#showProgress(panes.length ? 0 : 1);
-    stage.task("map", "map", section.settings, ({ value, error, done }) => {
+    this.task("map", section.settings, ({ value, error, done }) => {
       if (error) {
-        asked.failed = true;
-        const isOpening = stage.draft?.live.open === false;
-        const tell = () =>
-          this.#asked === asked && !stage.signal.aborted && stage.status.error(error);
-        setTimeout(tell, isOpening ? 1500 : 0);
-        this.progress.hidden = true;
+        const tell = () => {
+          asked.told = this.#asked === asked && !stage.signal.aborted;
+          if (asked.told) stage.status.error(error);
+        };
+        asked.failed = this.progress.hidden = true;
+        setTimeout(tell, stage.draft?.live.open ? 0 : CONNECTING);
       }
       if (value) this.#take(value);
       asked.answered ||= Boolean(done || value?.overlays);
@@ -174,8 +191,10 @@ export class Maps {
 
   /** @param {any} value */
   #take(value) {
-    if (value.overlays) this.overlays = value.overlays;
-    else {
+    if (value.overlays) {
+      this.overlays = value.overlays;
+      this.probe.renew();
+    } else {
       const pictures = Object.assign([...(this.answer?.pictures ?? [])], value.pictures);
       this.answer = { ...value, pictures };
       this.#showProgress(value.share);
@@ -254,37 +273,6 @@ export class Maps {
       return Number(edge.toFixed(Math.min(100, Math.max(0, digits))));
     });
     this.change({ zoom: equals(home) ? null : zoom });
-  }
-
-  #placeTitles() {
-    const { stage, section, titles } = this;
-    const panes = this.isCurve ? [] : section.panes;
-    const key = JSON.stringify([
-      section.can_enlarge,
-      panes.map((/** @type {any} */ p) => [p.runner, p.title]),
-    ]);
-    if (key !== this.#drawn.titles) {
-      this.#drawn.titles = key;
-      titles.replaceChildren(
-        ...panes.map((/** @type {any} */ { runner, title }) => {
-          const canEnlarge = section.can_enlarge && panes.length > 1;
-          const click = () => this.change({ only: runner });
-          const more = {
-            type: "button",
-            click,
-            "aria-label": stage.say("maps.enlarge", { name: title }),
-          };
-          const name = canEnlarge ? el("button", more, title) : el("b", {}, title);
-          return el("div", {}, name, el("span"));
-        }),
-      );
-    }
-    for (const [index, row] of /** @type {HTMLElement[]} */ ([...titles.children]).entries()) {
-      const { left = 0, top = 0, width = 0 } = this.chart.panes[index] ?? {};
-      Object.assign(row.style, { left: `${left}px`, top: `${top}px`, width: `${width}px` });
-      row.style.color = stage.colour(this.run(panes[index]));
-      setText(row.children[1], (row.title = this.answer?.pictures[index].headline ?? ""));
-    }
   }
 }
 

@@ -32,7 +32,7 @@ export class Legend {
       optimum: overlays.some(Boolean),
       here: section.panes.length > 0,
     };
-    const key = JSON.stringify([entries, answer?.ruler, marks, colours, section.notes]);
+    const key = JSON.stringify([entries, answer?.ruler, marks, colours, listed, section.notes]);
     if (key === this.#shown) return;
     this.#shown = key;
 
@@ -44,9 +44,13 @@ export class Legend {
       });
       return el("span", { class: "rv-map-entry" }, this.#patch(codes.slice(0, 6)), name, ...parts);
     };
+    const whose = (pictures.length > listed.length ? listed : []).map((pane) =>
+      el("b", { style: `color:${colours[0]}` }, section.panes[pane].title),
+    );
     const marked = Object.entries(marks).filter(([, isThere]) => isThere);
     this.element.replaceChildren(
       ...(answer?.ruler ? [this.#ramp(answer.ruler)] : []),
+      ...whose,
       ...entries.map(described),
       ...marked.map(([name]) =>
         el("span", {}, el("i", { class: `rv-map-${name}` }), stage.say(`maps.${name}`)),

@@ -57,6 +57,11 @@ export class Probe {
     this.paint();
   }
 
+  /** The map has new cells, so the one pointed at is another run. */
+  renew() {
+    if (this.cell) this.#ask();
+  }
+
   paint() {
     const { maps, cursor, paths, preview, cell } = this;
     const { stage, answer, chart } = maps;
@@ -231,7 +236,7 @@ export class Probe {
     this.#outdated = this.#asking;
     if (this.#asking || !request) return;
     this.#asking = true;
-    this.maps.stage.task("map cell", "map_cell", request, ({ value, done, error }) => {
+    this.maps.task("map_cell", request, ({ value, done, error }) => {
       if (value && this.cell) this.#show({ values: request.values, runs: value });
       if (error && this.cell) this.#show({ values: request.values, runs: [] }, error);
       if (!done) return;
