@@ -10,9 +10,9 @@ surface = session.scenario().surface
 shape = [p.name if surface.built_in else f"constant {p.name}" for p in surface.parameters]
 plain = ("runs", "start", "lens", "transport", "projector", "mathml")
 parts: dict[str, dict] = {
+    "anatomy": {},  # before the transport, which shows the speed that it sets
     **{name: {} for name in plain},
     "landscape": {"caption": False},
     "knobs": {"only": [*shape, "steps", "noise"]},
-    "anatomy": {},
 }
 stage(parts, layout="anatomy", on=EVENTS, autoplay=False)

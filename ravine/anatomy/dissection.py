@@ -11,6 +11,7 @@ from ravine.scene import Scene
 LINKS = ("carried", "fresh", "decay")  # in the order in which they are drawn tip to tail
 LOOK_AHEAD = "look_ahead"
 
+_NEGLIGIBLE = 1e-8  # of the first step
 _VISIBLE_GAP = 0.005  # of the longest arrow
 
 
@@ -103,6 +104,13 @@ class Dissection:
             "loss": loss,
             "offset": alpha[:, None] * np.repeat(directions, lasts - firsts, axis=0),
         }
+
+    @property
+    def moves_until(self) -> int:
+        """The last step before the run has as good as stopped."""
+        lengths = length(self.step[1:])
+        stopped = np.flatnonzero(lengths < _NEGLIGIBLE * lengths[:1])
+        return int(stopped[0]) if len(stopped) else self.last
 
     def bend(self, steps: int) -> np.ndarray:
         """For the first steps, how open a triangle the carried and the gradient part make."""

@@ -55,14 +55,13 @@ def plot(series: Sequence[np.ndarray]) -> dict[str, Any]:
     early_size = early[np.isfinite(early)].max(initial=0)
     is_positive = low >= 0 and high / _WIDE > least
     runs_away = 0 < early_size < max(-low, high) / _RUNAWAY
-    if is_positive:
-        low = least  # exact zeros are drawn on the floor
-    elif low < high and not runs_away:
+    if low < high and not (is_positive or runs_away):
         low, high = min(low, 0.0), max(high, 0.0)
 
     def stretched(values: Any) -> Any:
         if is_positive:
-            return np.log(np.maximum(values, least))
+            floor = 1.1 * np.log(least) - 0.1 * np.log(high)  # a place for exact zeros
+            return np.maximum(np.log(values), floor)
         if runs_away:
             return np.sign(values) * (np.log(np.abs(values) + early_size) - np.log(early_size))
         return values / 2  # so that the span cannot overflow

@@ -33,7 +33,7 @@ class Blank(NamedTuple):
 
 def column(run: Dissection, name: str, steps: np.ndarray) -> np.ndarray:
     """The numbers that a blank's column stands for."""
-    if name == "alpha":
+    if name == "alpha" and run.method.line_search:  # a typed rule may have its own
         return run.alpha[steps]
     if name == "matrix":
         rate, cross = run.parts["rate"][steps], run.parts["cross"][steps]

@@ -120,8 +120,9 @@ def test_the_close_up_has_contours_only_where_the_loss_resolves_them():
     request = frame.Request(parse(valley("gd", lr=0.1)), Words())
     windows = [[-1e-12, 1e-12, -1e-12, 1e-12], [1, 1 + 1e-14, 1, 1 + 1e-14]]
     ((at_minimum, on_slope),) = frame.run_task(request, "close_up", {"windows": windows})
-    rows, columns = at_minimum["height"].shape
-    assert at_minimum["height"].argmin() == rows * columns // 2
+    rim = at_minimum["bands"][1][0]
+    levels = (rim - 5000.0) ** 2 @ CURVATURE  # an ellipse around the middle of the patch
+    assert levels == pytest.approx(np.full(len(rim), levels.mean()), rel=0.1)
     assert on_slope is None
 
 
@@ -158,3 +159,20 @@ def test_which_runners_are_shown(styles, compared, indices):
 
 def test_text_in_an_equation_stays_text():
     assert "&lt;img" in mathml(r"\text{<img src=a>}")
+
+
+@pytest.mark.parametrize(("optimizer", "step"), [("newton", 1), ("cg", 2)])
+def test_the_page_opens_before_a_run_is_over(optimizer, step):
+    assert section(valley(optimizer, steps=50))["both"].build()["opening"] == step
+
+
+def test_zero_has_its_own_place_on_a_logarithmic_plot():
+    with np.errstate(divide="ignore"):
+        plot = histories.plot([np.array([0, 1e4, 1e2, 1, 0])])
+    assert (plot["is_log"], plot["low"]) == (True, 0)
+    assert plot["lines"][0]["y"] == pytest.approx([1, 6 / 11, 1 / 11, 0])
+
+
+def test_a_typed_rate_called_alpha_is_not_taken_for_a_line_search():
+    run = first_run(valley("custom", rule="x -= alpha*g", alpha=0.3))
+    assert [run["numbers"][blank.column][0, 0] for blank in run["lines"][0][-1]["blanks"]] == [0.3]

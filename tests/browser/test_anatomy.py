@@ -59,6 +59,8 @@ def test_a_step_is_drawn_and_written_out_and_follows_keys_and_sliders(visit, ser
     assert colour_at(page, (0.03, 0.24)) == pytest.approx(CARRIED, abs=30)
     assert colour_at(page, (0.099, 0.64)) == pytest.approx(FRESH, abs=30)
 
+    expect(column(page).locator(".rv-patch path").first).to_be_attached()
+
     page.keyboard.press("ArrowLeft")
     expect(column(page)).to_have_attribute("data-step", "1")
     assert numbers(page, ".rv-sum") == [0, 0, 0.1, 0.8, 0.1, 0.8]

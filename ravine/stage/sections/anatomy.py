@@ -20,7 +20,7 @@ from ravine.stage.sections import runners
 
 _SPREAD = 400  # steps sent from all over a run, for playing it fast
 _NEARBY = 150  # steps sent on each side of the one that is looked at
-_OPENING = range(2, 31)  # the page opens on one of these steps
+_LATEST_OPENING = 30  # the page opens on this step at the latest
 _EARLIER = 0.95  # how much a step counts against the one before it, in that choice
 
 _symbol = cached(LRUCache(256), lock=threading.Lock())(mathml)
@@ -61,20 +61,26 @@ def _dissection(request: Request, index: int) -> Dissection:
 @np.errstate(all="ignore")
 def _both(request: Request, indices: list[int]) -> dict[str, Any]:
     runs = [_dissection(request, index) for index in indices]
-    bends = np.sum([run.bend(_OPENING[-1]) for run in runs], axis=0)
+
     series = {
         "gradient_norm": [length(run.gradient) for run in runs],
         "step_length": [length(run.step) for run in runs],
     }
     return {
-        "opening": min(
-            max(_OPENING, key=lambda t: bends[t] * _EARLIER**t), max(run.last for run in runs)
-        ),
+        "opening": _opening(runs),
         "plots": [
             {"name": name, "title": request.words(f"anatomy.plot.{name}"), **histories.plot(lines)}
             for name, lines in series.items()
         ],
     }
+
+
+def _opening(runs: list[Dissection]) -> int:
+    """An early step in which all still move, and whose parts point in different directions."""
+    latest = min(_LATEST_OPENING, *(run.moves_until for run in runs))
+    bends = np.sum([run.bend(latest) for run in runs], axis=0)
+    usual = min(1, max(run.last for run in runs))
+    return max(range(2, latest + 1), key=lambda t: bends[t] * _EARLIER**t, default=usual)
 
 
 def _steps_sent(last: int, around: int) -> np.ndarray:

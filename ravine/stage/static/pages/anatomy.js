@@ -8,14 +8,17 @@ import { Patches } from "./anatomy/patches.js";
 import { HistoryPlot } from "./anatomy/plots.js";
 
 const PARTS = ["fresh", "carried", "decay", "rate", "step"];
+const SPEED = 0.25; // slow enough to see single steps
 const FOLLOWED = 1200; // speed x steps, up to which playback is slow enough to fetch every step
 
 /** @param {import("../stage.js").Stage} stage */
 export function attach(stage) {
   const { clock } = stage;
-  const columns = [0, 1].map((side) => new Column(stage, side, redraw));
+  clock.speed = SPEED;
+  const patches = new Patches(stage);
+  const columns = patches.elements.map((ground, side) => new Column(stage, side, ground, redraw));
   const shared = [new HistoryPlot(stage), new HistoryPlot(stage)];
-  const patches = new Patches(stage, paintCloseUps);
+
   const board = el("div", { class: "rv-anatomy" }, ...columns.map(({ element }) => element));
   stage.slots.side.append(board);
   stage.slots.under.append(
@@ -56,7 +59,6 @@ export function attach(stage) {
       );
       shared[index].show(plot, inks, texts, clock.step);
     }
-    aim();
     paintCloseUps();
     const isSlow = !clock.playing || clock.speed * clock.steps <= FOLLOWED;
     if (isSlow && around !== clock.step && shown.some(({ moment }) => !moment.isExact)) {
@@ -65,7 +67,7 @@ export function attach(stage) {
     }
   }
 
-  function aim() {
+  function paintCloseUps() {
     const onMap = stage.shared.landscape.panes[0]?.perX;
     if (!onMap || !columns[0].sheet.width) return;
     const framings = shown.map(({ moment, column }) => column.framing(moment));
@@ -78,15 +80,11 @@ export function attach(stage) {
       const times = stage.say("anatomy.magnified", { times: format(scales[side] / onMap, 2) });
       const alike = scales[0] === scales[1] ? ` · ${stage.say("anatomy.same_scale")}` : "";
       column.aim(framings[side].middle, scales[side], times + alike);
+      column.paint(moment, runner, colours);
       const origin = moment.shape("origin") ?? [runner.x[0], runner.y[0]];
       return column.range.map((edge, index) => edge + origin[index >> 1]);
     });
-    patches.want(views);
-  }
-
-  function paintCloseUps() {
-    for (const [side, { moment, runner, column }] of shown.entries())
-      column.paint(moment, runner, colours, patches.latest[side]);
+    patches.show(views);
   }
 
   /** A runner that was just added from the toolbar is the one to look at. */

@@ -1,7 +1,6 @@
 /** Paints one step: its parts tip to tail, and what else the rule looked at. */
 
 import { format } from "../../dom.js";
-import { shade } from "../../ground.js";
 import { paintArrow, paintMarker, pixelOf, strokeLine } from "../../paint.js";
 import { Lettering } from "./lettering.js";
 
@@ -29,12 +28,10 @@ export class CloseUp {
   /**
    * @param {Moment} moment
    * @param {any} runner its entry in `frame.runs`
-   * @param {any} [patch] of the landscape, from tasks/close_up.py
    */
-  paint(moment, runner, patch) {
+  paint(moment, runner) {
     const { stage, pen } = this;
     const origin = moment.shape("origin") ?? [runner.x[0], runner.y[0]];
-    if (patch) this.#ground(patch, origin);
     this.#trail(runner, moment.step, origin);
     this.#scaling(moment.shape("scaling"));
     this.#searchLine(moment.trials);
@@ -71,24 +68,6 @@ export class CloseUp {
     const { scale } = this.stage;
     Object.assign(this.pen, { strokeStyle: colour, fillStyle: colour, lineWidth: width * scale });
     this.pen.setLineDash(dash.map((length) => length * scale));
-  }
-
-  /**
-   * @param {any} patch
-   * @param {number[]} origin
-   */
-  #ground(patch, origin) {
-    const { pen, pane } = this;
-    const window = [0, 1, 2, 3].map((edge) => patch.window[edge] - origin[edge >> 1]);
-    pen.globalAlpha = 0.6;
-    pen.drawImage(
-      shade(pane, { ...patch, window }, this.stage.theme, false),
-      0,
-      0,
-      pane.width,
-      pane.height,
-    );
-    pen.globalAlpha = 1;
   }
 
   /**

@@ -24,9 +24,10 @@ export class Column {
   /**
    * @param {import("../../stage.js").Stage} stage
    * @param {number} side
+   * @param {SVGElement} ground it lies under the close-up
    * @param {() => void} resized
    */
-  constructor(stage, side, resized) {
+  constructor(stage, side, ground, resized) {
     this.stage = stage;
     this.heading = heading(stage, side);
     let width = 0;
@@ -43,7 +44,15 @@ export class Column {
       "section",
       { class: "rv-column", "data-testid": "anatomy-column" },
       this.heading.element,
-      el("div", { class: "rv-close-up" }, this.sheet.element, this.#key, legend, this.#notice),
+      el(
+        "div",
+        { class: "rv-close-up" },
+        ground,
+        this.#key,
+        this.sheet.element,
+        legend,
+        this.#notice,
+      ),
       this.worked.sum,
       this.worked.equation,
       this.#strip,
@@ -119,13 +128,12 @@ export class Column {
    * @param {Moment} moment
    * @param {any} runner
    * @param {Record<string, string>} colours
-   * @param {any} patch
    */
-  paint(moment, runner, colours, patch) {
+  paint(moment, runner, colours) {
     const { sheet } = this;
     if (!sheet.width || !sheet.height) return;
     this.pane = sheet.pane(this.range);
-    new CloseUp(this.stage, sheet.blank(), this.pane, colours).paint(moment, runner, patch);
+    new CloseUp(this.stage, sheet.blank(), this.pane, colours).paint(moment, runner);
   }
 }
 

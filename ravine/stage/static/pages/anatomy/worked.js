@@ -1,6 +1,6 @@
 /** Equations from anatomy/worked.py, and putting a step's numbers in their blanks. */
 
-import { el, format, setText } from "../../dom.js";
+import { el, format } from "../../dom.js";
 
 /**
  * @param {string} markup from ravine/mathml.py, which escapes all text
@@ -14,7 +14,7 @@ export class Worked {
   equation = el("div", { class: "rv-equation", role: "group", tabindex: 0 });
   /** The arrows' components, as a sum. It is also the key to their colours. */
   sum = el("div", { class: "rv-sum" });
-  /** @type {{cell: Element, blank: [string, number, number, boolean]}[]} */
+  /** @type {{cell: Text, blank: [string, number, number, boolean]}[]} */
   #blanks = [];
   #key = "";
   #runKey = "";
@@ -30,12 +30,17 @@ export class Worked {
     if (this.#runKey !== run.$key) this.#build(run);
     for (const element of [this.equation, this.sum])
       element.classList.toggle("rv-unfilled", !moment.step);
+    // A line that wraps differently from step to step must not shake the picture during playback.
+    const { style } = this.equation;
+    if (!this.stage.clock.playing) style.height = "";
+    else style.height ||= `${this.equation.offsetHeight}px`;
     if (!moment.step) return;
     for (const { cell, blank } of this.#blanks) {
       const [column, entry, digits, isOperand] = blank;
       const value = moment.of(run.numbers[column])[entry];
       const text = format(value, digits).replace(/^-/, "−");
-      setText(cell, isOperand && value < 0 ? `(${text})` : text);
+      const shown = isOperand && value < 0 ? `(${text})` : text;
+      if (cell.data !== shown) cell.data = shown; // a new text node would cost a restyling
     }
   }
 
@@ -50,7 +55,7 @@ export class Worked {
     const made = ({ mathml, role, blanks }) => {
       const element = typeset(mathml, role);
       for (const [index, cell] of element.querySelectorAll(".rv-number > mn").entries())
-        this.#blanks.push({ cell, blank: blanks[index] });
+        this.#blanks.push({ cell: /** @type {Text} */ (cell.firstChild), blank: blanks[index] });
       return element;
     };
     this.equation.replaceChildren(
@@ -71,6 +76,7 @@ export class Worked {
   fit() {
     const { equation } = this;
     equation.classList.remove("rv-long");
+    equation.style.height = "";
     const over = [
       equation.scrollHeight - equation.clientHeight,
       equation.scrollWidth - equation.clientWidth,
