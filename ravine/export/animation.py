@@ -103,8 +103,12 @@ def write_mp4(job: Job, out: BinaryIO) -> None:
             quality=None,
             macro_block_size=2,
             output_params=[
-                *("-vf", f"tpad=stop_mode=clone:stop_duration={_HOLD}"),
-                *("-preset", "veryfast", "-crf", "18", "-movflags", "+faststart"),
+                *(
+                    "-vf",
+                    f"scale=out_color_matrix=bt709,tpad=stop_mode=clone:stop_duration={_HOLD}",
+                ),
+                *("-colorspace", "bt709", "-color_primaries", "bt709"),  # or players guess
+                *("-preset", "veryfast", "-crf", "20", "-movflags", "+faststart"),
             ],
         )
         try:
@@ -112,8 +116,10 @@ def write_mp4(job: Job, out: BinaryIO) -> None:
                 encoder.send(None)
                 for pixels in frames(Slide(job), _MP4_SCALE, _MP4_RATE):
                     encoder.send(pixels)
-            with path.open("rb") as video:
-                shutil.copyfileobj(video, out)
+            with closing(imageio_ffmpeg.read_frames(str(path))) as decoder:
+                next(decoder)  # the encoder is silent about a failure after the last frame
         except (OSError, RuntimeError) as error:
             reason = str(error).strip().partition("\n")[0]
             raise ScenarioError("", "export.ffmpeg_failed", reason=reason) from None
+        with path.open("rb") as video:
+            shutil.copyfileobj(video, out)

@@ -95,7 +95,9 @@ class Writer:
         if op == "symbol":
             return self._symbols[str(leaf)]
         if op == "number":
-            source = number(float(leaf)).removesuffix(".0")
+            source = number(float(leaf))
+            if abs(float(leaf)) < 1000:  # a product of larger integers might overflow in torch
+                source = source.removesuffix(".0")
             return Term(source, _SIGNED if source.startswith("-") else _ATOM, False)
         for arg in sorted(args, key=lambda arg: -len(self._terms[arg].source)):
             if sum(len(self._terms[each].source) for each in args) > _LONGEST:

@@ -13,6 +13,7 @@ from typing import BinaryIO
 
 from optim_core import work
 from ravine.export import Job, captions
+from ravine.export.sections import frame_of, preparing
 from ravine.figures.style import THEMES
 from ravine.server import assets
 from ravine.stage import frame
@@ -68,11 +69,12 @@ def modules(entries: Iterable[str]) -> dict[str, str]:
 
 
 def _policy(*inline_scripts: str) -> str:
+    """No host at all. Eval stays, for Plotly's WebGL code and for tools that drive browsers."""
     digests = (_base64(hashlib.sha256(script.encode()).digest()) for script in inline_scripts)
     allowed = " ".join(f"'sha256-{digest}'" for digest in digests)
     return (
-        f"default-src 'none'; script-src data: blob: {allowed}; style-src 'unsafe-inline'; "
-        "img-src data: blob:; base-uri 'none'; form-action 'none'"
+        f"default-src 'none'; script-src data: blob: 'unsafe-eval' {allowed}; "
+        "style-src 'unsafe-inline'; img-src data: blob:; base-uri 'none'; form-action 'none'"
     )
 
 
@@ -88,15 +90,15 @@ def page(job: Job) -> str:
     scenario, words, theme = job.result.scenario, job.words, THEMES[job.theme]
     parts = {name: o for name, o in frame.standard_parts().items() if name not in _ONLY_EDITS}
     parts["heading"] = {}
-    request = frame.Request(scenario, words)
-    request.result = job.result
     heading = {
         "title": captions.title(scenario, words),
         "conditions": captions.conditions(scenario, words),
         "settings": [captions.settings(runner, words) for runner in scenario.runners],
     }
     prepared = setup(parts, words)
-    scene = {"setup": prepared, "frame": frame.build(request, parts) | {"heading": heading}}
+    with preparing():
+        shown = frame_of(job, parts) | {"heading": heading}
+        packed = Packer().pack({"setup": prepared, "frame": shown})
     sources = {
         f"ravine/{name}": f"data:text/javascript;base64,{_base64(source.encode())}"
         for name, source in modules([_ENTRY, *prepared["scripts"]]).items()
@@ -114,7 +116,7 @@ def page(job: Job) -> str:
         start=start,
         needs_script=words("export.needs_script"),
         plotly=_base64(assets.compressed(assets.PLOTLY)),
-        scene=_base64(_compressed(Packer().pack(scene))),
+        scene=_base64(_compressed(packed)),
     )
 
 

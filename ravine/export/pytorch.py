@@ -19,8 +19,7 @@ _STEEP_AT_ZERO = ("sqrt", "cbrt")
 
 def _comment(text: str) -> list[str]:
     """Only for our own words: a user's text could end a comment."""
-    is_spaced = text.isascii() or text.count(" ") > len(text) / 8
-    return [f"# {line}" for line in textwrap.wrap(text, _WIDTH if is_spaced else _WIDTH // 2)]
+    return [f"# {line}" for line in textwrap.wrap(text, _WIDTH)]
 
 
 def _indented(lines: list[str], depth: int = 1) -> list[str]:
@@ -77,7 +76,7 @@ class Script:
                 "import torch",
                 "",
                 "torch.set_default_dtype(torch.float64)",
-                f"START, STEPS = {list(self.result.scene.start)}, {self.scenario.steps}",
+                f"START, STEPS = {list(self.scenario.start or ())}, {self.scenario.steps}",
                 *self._loss(),
             ],
             *self.classes,

@@ -51,8 +51,6 @@ def notes(job: Job) -> Iterator[str]:
     view, data = scenario.view, scenario.surface.data
     if view.three_d:
         yield words("export.note.flat")
-    if view.gradient_field or view.lens or view.chord:
-        yield words("export.note.overlays")
     typed = [captions.title(scenario, words), *runner_labels(scenario, words)]
     if missing := missing_glyphs("".join([*typed, *((data and data.columns) or ())])):
         yield words("export.note.glyphs", letters=" ".join(sorted(missing)[:20]))

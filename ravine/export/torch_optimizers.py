@@ -74,7 +74,7 @@ def schedule_factor(schedule: Schedule) -> str:
     values = schedule.values
     values |= {name: round(values[name]) for name in values.keys() & {"warmup"}}
     shown = {name: repr(value).removesuffix(".0") for name, value in values.items()}
-    return "lambda t: " + _FACTORS[schedule.kind].format(**shown)
+    return "lambda t: " + _FACTORS[schedule.kind].format(**shown).replace("0 + (1 - 0) * ", "")
 
 
 def _written_out(class_name: str, text: str, params: dict[str, float], rate: str) -> list[str]:

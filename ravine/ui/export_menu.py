@@ -53,7 +53,7 @@ def export_section() -> None:
         asked = [
             kind
             for kind, icon in _ICONS.items()
-            if st.button(words(f"export.format.{kind}"), icon=f":material/{icon}:", width=142)
+            if st.button(words(f"export.format.{kind}"), icon=f":material/{icon}:", width=145)
         ]
     for kind in asked:
         _offer(kind, "dark" if is_dark else "light")
@@ -65,9 +65,9 @@ def _offer(kind: str, theme: str) -> None:
     try:
         export.check_format(kind)
         with st.spinner(words("export.making", name=words(f"export.format.{kind}"))):
-            with progress(words):
+            with progress(words, st):
                 result = Request(scenario, words).result
-            with progress(words):
+            with progress(words, st):
                 content, notes = export.Job(result, words, theme).render(kind)
     except ScenarioError as error:
         st.error(session.plain(error.message(words)), icon=":material/error:")

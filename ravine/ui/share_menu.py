@@ -10,6 +10,7 @@ from ravine.export.captions import file_name
 from ravine.export.saved import scenario_file
 from ravine.scenario import parse, read_json
 from ravine.ui import session
+from ravine.ui.deck import add_to_deck_button
 from ravine.ui.export_menu import export_section
 from ravine.ui.share_link import STYLE, code_dialog, link_section
 
@@ -41,8 +42,17 @@ def _file_section() -> None:
             on_click="ignore",
             icon=":material/save:",
         )
-    key = f"scenario-file-{state.get('files_loaded', 0)}"
-    st.file_uploader(words("share.load"), key=key, on_change=_load, args=(key,))
+        key = f"scenario-file-{state.get('files_loaded', 0)}"
+        st.file_uploader(
+            words("share.load_name"),
+            key=key,
+            on_change=_load,
+            args=(key,),
+            label_visibility="collapsed",
+            width=96,
+        )
+    # The uploader's own words are English only, so share.css shows this in their place.
+    st.html(f'<style>.st-key-share{{--open:"{words("share.load")}"}}</style>')
     if error := state.pop("file_error", None):
         st.error(session.plain(error), icon=":material/error:")
 
@@ -56,5 +66,7 @@ def share_menu() -> None:
             st.html(STYLE)
             link_section(_OPEN)
             _file_section()
-            export_section()
+            with st.container(gap="small"):  # what it adds must not displace what follows
+                export_section()
+            add_to_deck_button()
     code_dialog()

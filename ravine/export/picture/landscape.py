@@ -58,9 +58,8 @@ class Landscape:
 
     @property
     def band_colours(self) -> list[str]:
-        shades = np.linspace(
-            *(to_rgb(self.theme[end]) for end in ("low", "high")), len(self.relief.levels) + 1
-        )
+        floor, wall = to_rgb(self.theme["low"]), to_rgb(self.theme["high"])
+        shades = np.linspace(floor, wall, len(self.relief.levels) + 1)
         return [to_hex(shade) for shade in shades]
 
     def behind(self) -> Iterator[Shape]:
@@ -99,7 +98,7 @@ class Landscape:
         alpha = min(0.4, 0.9 / math.sqrt(len(others)))
         for other in others:
             most = _CLOUD_SEGMENTS // (runners * len(others))
-            for path in thin_path(pane.pixels(other), pane.box, most).paths(0, steps):
+            for path in thin_path(pane.true_pixels(other), pane.box, most).paths(0, steps):
                 yield Shape(path, stroke=colour, alpha=alpha, clip=pane.box)
 
     def in_front(self) -> Iterator[Shape]:
@@ -157,6 +156,7 @@ class Landscape:
 def last_step(run: Run, pane: Pane, colour: str) -> Iterator[Shape]:
     """The step that found no value, if there was one."""
     if run.beyond:
-        ends = pane.pixels([run.path[-1], run.beyond])
-        yield Shape(segments(ends), stroke=colour, width=1.4, clip=pane.box, dashed=True)
-        yield markers("x-thin-open", ends[1], 5, colour)._replace(clip=pane.box)
+        ends = [run.path[-1], run.beyond]
+        for path in thin_path(pane.true_pixels(ends), pane.box, 1).paths(0, 1):
+            yield Shape(path, stroke=colour, width=1.4, clip=pane.box, dashed=True)
+        yield markers("x-thin-open", pane.pixels(run.beyond), 5, colour)._replace(clip=pane.box)

@@ -21,14 +21,20 @@ class Pane(NamedTuple):
     box: Box
     range: Sequence[float]  # x from, x to, y from, y to
 
-    def pixels(self, points: ArrayLike) -> np.ndarray:
-        """For a very distant point, a nearer pixel in the same direction."""
+    def true_pixels(self, points: ArrayLike) -> np.ndarray:
+        """However far out they are."""
         x0, x1, y0, y1 = self.range
         per_unit = np.array([self.box.width / (x1 - x0), -self.box.height / (y1 - y0)])
         with np.errstate(over="ignore", invalid="ignore"):
             offsets = np.clip((np.asarray(points, float) - [x0, y1]) * per_unit, -1e300, 1e300)
-            reach = np.maximum(np.abs(offsets[..., :1]), np.abs(offsets[..., 1:]))
-            return offsets / np.maximum(1, reach / _FAR) + self.box[:2]
+        return offsets + self.box[:2]
+
+    def pixels(self, points: ArrayLike) -> np.ndarray:
+        """For a very distant point, a nearer pixel in the same direction."""
+        middle = np.add(self.box[:2], np.divide(self.box[2:], 2))
+        offsets = self.true_pixels(points) - middle
+        reach = np.maximum(np.abs(offsets[..., :1]), np.abs(offsets[..., 1:]))
+        return offsets / np.maximum(1, reach / _FAR) + middle
 
     def ticks(self, axis: int, whole: bool = False) -> Ticks:
         low, high = self.range[2 * axis : 2 * axis + 2]

@@ -1,12 +1,11 @@
 """The right-hand column: the data, the loss curves and the table of results."""
 
 from collections.abc import Iterator, Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from matplotlib.path import Path
 
-from ravine.datasets import Dataset, fitted_curves
 from ravine.export import captions
 from ravine.export.picture import text
 from ravine.export.picture.pane import TITLE_SIZE, Pane, Theme, Ticks, axis_shapes, margin_for
@@ -17,7 +16,6 @@ from ravine.result import Result, Run
 from ravine.wording import Words
 
 _ABOVE, _BELOW = 26, 42
-_MOST_DOTS = 2000
 
 
 class Entrant(NamedTuple):
@@ -66,39 +64,33 @@ class LossChart:
 
 
 class DataChart:
-    def __init__(self, result: Result, data: Dataset, room: Box) -> None:
-        self._spec, self._data, self._room = result.scenario.surface, data, room
-        low, high = data.points.min(axis=0), data.points.max(axis=0)
-        spread = np.where(high > low, high - low, np.maximum(np.abs(high), 1))
-        range_ = np.stack([low - spread * [0.06, 0.15], high + spread * [0.06, 0.15]], axis=1)
-        self.pane = _chart(room, range_.ravel().tolist(), None, 22)
+    def __init__(self, fit: dict[str, Any], room: Box) -> None:
+        """`fit` is the stage's section."""
+        self._fit, self._room = fit, room
+        self.pane = _chart(room, fit["range"], None, 22)
 
     def behind(self, words: Words, theme: Theme) -> Iterator[Shape]:
-        pane, data, count = self.pane, self._data, len(self._data.points)
-        shown = np.linspace(0, count - 1, min(count, _MOST_DOTS)).astype(int)
-        caption = words(
-            "fit.some" if count > _MOST_DOTS else "fit.count", count=count, shown=len(shown)
-        )
-        if data.held_out.any():
-            caption = words("fit.held_out", points=caption, count=int(data.held_out.sum()))
-        yield from _heading(f"{words('fit.title')} · {caption}", self._room, theme)
-        names = (self._spec.data and self._spec.data.columns) or ("x", "y")
-        for axis in (1, 0):
-            yield from axis_shapes(pane, axis, pane.ticks(axis), names[axis], theme, grid=True)
-        for symbol, held_out in (("circle", False), ("circle-open", True)):
-            if len(points := data.points[shown][data.held_out[shown] == held_out]):
-                dots = markers(
-                    symbol, pane.pixels(points), 1.4 if count > 500 else 2.3, theme["muted"]
-                )
-                yield dots._replace(alpha=0.6)
+        pane, points = self.pane, self._fit["points"]
+        yield from _heading(f"{words('fit.title')} · {points['caption']}", self._room, theme)
+        for axis, name in enumerate(points["names"]):
+            yield from axis_shapes(pane, axis, pane.ticks(axis), name, theme, grid=True)
+        places = pane.pixels(np.c_[points["x"], points["y"]])
+        radius = 1.4 if len(places) > 500 else 2.3
+        for symbol, which in (("circle", ~points["held_out"]), ("circle-open", points["held_out"])):
+            yield markers(symbol, places[which], radius, theme["muted"])._replace(alpha=0.6)
 
     def fits(self, entrants: list[Entrant], step: int) -> Iterator[Shape]:
-        inputs = np.linspace(self.pane.range[0], self.pane.range[1], 160)
-        points = np.array([each.run.path[min(step, len(each.run.path) - 1)] for each in entrants])
-        curves = fitted_curves(self._spec, self._data, points, inputs)
-        for entrant, curve in zip(entrants, curves, strict=True):
-            path = Path(self.pane.pixels(np.stack([inputs, curve], axis=1)))
-            yield Shape(path, stroke=entrant.colour, width=2.2, clip=self.pane.box)
+        """Each runner's curve, and the batch that it sees."""
+        pane, fit, marked = self.pane, self._fit, set()
+        row = np.searchsorted(fit["steps"], step, "right") - 1
+        for entrant, curve, batch in zip(entrants, fit["curves"], fit["batches"], strict=True):
+            path = Path(pane.pixels(np.c_[fit["inputs"], curve["y"][row]]))
+            yield Shape(path, stroke=entrant.colour, width=2.2, clip=pane.box)
+            if batch and batch["size"] and batch["size"] not in marked:
+                marked.add(batch["size"])
+                places = pane.pixels(np.c_[batch["x"][row], batch["y"][row]])
+                places, radius = places[~np.isnan(places[:, 0])], 4 if batch["size"] > 4 else 6
+                yield markers(f"{entrant.marker}-open", places, radius, entrant.colour)
 
 
 def table_height(runners: int, most: float) -> float:

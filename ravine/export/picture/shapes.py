@@ -91,6 +91,8 @@ def markers(symbol: str, places: ArrayLike, radius: float, colour: str) -> Shape
 def paint(renderer: RendererBase, shapes: Iterable[Shape], scale: float) -> None:
     to_canvas = Affine2D().scale(scale, -scale).translate(0, HEIGHT * scale)
     for path, fill, stroke, width, alpha, clip, dashed in shapes:
+        if not len(path):
+            continue
         pen = renderer.new_gc()
         pen.set_foreground(to_rgba(stroke or "none", alpha))
         pen.set_linewidth(width * scale if stroke else 0)

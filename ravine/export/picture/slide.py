@@ -1,16 +1,18 @@
 """The whole picture in three layers: what stays, the lines so far, and what moves over them."""
 
 from collections.abc import Iterator
+from functools import cached_property
 from itertools import groupby
 
 from optim_core import work
 from ravine.export import Job, captions
-from ravine.export.picture import text
+from ravine.export.picture import lens, text
 from ravine.export.picture.landscape import Landscape, last_step
 from ravine.export.picture.panels import DataChart, Entrant, LossChart, table, table_height
 from ravine.export.picture.shapes import HEIGHT, WIDTH, Box, Shape
 from ravine.export.picture.thinning import thin_curve, thin_path
 from ravine.export.picture.trails import Trail, heads
+from ravine.export.sections import preparing, section
 from ravine.figures.style import THEMES, colour, marker
 from ravine.result import runner_labels
 
@@ -21,6 +23,10 @@ _SEGMENTS = 60_000  # of all paths together
 
 class Slide:
     def __init__(self, job: Job) -> None:
+        with preparing():
+            self._lay_out(job)
+
+    def _lay_out(self, job: Job) -> None:
         result, self._words, self.theme = job.result, job.words, THEMES[job.theme]
         self.scenario = scenario = result.scenario
         styles = [runner.style or 0 for runner in scenario.runners]
@@ -28,20 +34,21 @@ class Slide:
         self.entrants = [Entrant(r, name, colour(s, job.theme), marker(s)) for r, name, s in each]
         self.landscape = Landscape(result, _MAP, job.words, self.theme)
 
-        data = result.scene.ground.dataset
+        data, self._lens = section(job, "fit"), section(job, "lens")
         listed = table_height(len(styles), 280 if data else 340)
         self._table = _COLUMN._replace(top=_COLUMN.bottom - listed, height=listed)
         chart = _COLUMN._replace(height=(_COLUMN.height - listed) / (2 if data else 1))
-        self._data = data and DataChart(result, data, chart)
+        self._data = DataChart(data, chart) if data else None
         self.losses = LossChart(result, chart._replace(top=chart.bottom) if data else chart)
 
         self.paths: list[Trail] = []
         self.curves: list[Trail] = []
-        for index, (run, *looks) in enumerate(self.entrants):
-            work.current().check()
+        for index, entrant in enumerate(self.entrants):
+            run, looks = entrant.run, entrant[1:]
+            work.current().reach(0)
             pane, curve = self.landscape.pane_of(index), self.losses.curves.curves[index]
             pixels = pane.pixels(run.path)
-            strokes = thin_path(pixels, pane.box, _SEGMENTS // len(styles))
+            strokes = thin_path(pane.true_pixels(run.path), pane.box, _SEGMENTS // len(styles))
             self.paths.append(Trail(pane.box, pixels, strokes, *looks, run.path))
             pixels = self.losses.pixels(curve, curve.loss)
             self.curves.append(Trail(self.losses.pane.box, pixels, thin_curve(pixels), *looks))
@@ -63,6 +70,8 @@ class Slide:
         yield Shape(Box(-1, -1, WIDTH + 2, HEIGHT + 2).outline, theme["paper"])
         yield from self._header()
         yield from self.landscape.behind()
+        for pane in self.landscape.panes if "field" in self._lens else ():
+            yield from lens.field(self._lens["field"], pane, theme)
         for index, entrant in enumerate(self.entrants):
             yield from self.landscape.cloud(
                 entrant.run, self.landscape.pane_of(index), entrant.colour
@@ -82,7 +91,7 @@ class Slide:
 
     def foreground(self, position: float) -> Iterator[Shape]:
         step = int(position)
-        yield from self.landscape.in_front()
+        yield from self._overlay
         if self._data:
             yield from self._data.fits(self.entrants, step)
         for index, (run, _, shade, _) in enumerate(self.entrants):
@@ -99,6 +108,17 @@ class Slide:
         yield from self.background()
         yield from self.lines(0, self.scenario.steps)
         yield from self.foreground(self.scenario.steps)
+
+    @cached_property
+    def _overlay(self) -> list[Shape]:
+        """What lies over the lines and never moves."""
+        shapes, panes = list(self.landscape.in_front()), self.landscape.panes
+        for name, layer in (("chord", lens.chord), ("curvature", lens.curvature)):
+            for pane in panes if name in self._lens else ():
+                shapes += layer(self._lens[name], pane, self.theme)
+        if "chord" in self._lens and len(panes) == 1:
+            shapes += lens.chord_card(self._lens["chord"], panes[0].box, self.theme)
+        return shapes
 
     def _header(self) -> Iterator[Shape]:
         key, end = self.landscape.key(_MAP.right, 26)

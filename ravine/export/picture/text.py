@@ -24,9 +24,7 @@ font_manager.fontManager.ttflist += [
     font_manager.FontEntry(fname=path, name=name, weight=400, size="scalable")
     for name, path in _FILES.items()
 ]
-_FONT = font_manager.FontProperties(
-    list(_FILES), "normal", "normal", "normal", "normal", text_to_path.FONT_SCALE
-)
+_FONT = font_manager.FontProperties(family=list(_FILES), weight="normal", style="normal")
 _MIDDLE = 0.36  # of the size, above the baseline
 _LONGEST = 200  # characters; more than fit across the picture
 
