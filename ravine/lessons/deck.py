@@ -24,7 +24,7 @@ Explanation = Annotated[str, Field(max_length=EXPLANATION_CHARACTERS)]
 class DeckScene(Model):
     caption: Caption = ""
     explanation: Explanation = ""
-    controls: Annotated[list[Label], Field(max_length=40, fail_fast=True)] = ["lr", "start"]
+    controls: Annotated[tuple[Label, ...], Field(max_length=40, fail_fast=True)] = ("lr", "start")
     scenario: Scenario
 
 

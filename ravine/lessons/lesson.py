@@ -58,6 +58,10 @@ class Lesson(Model):
     def title(self, words: Words) -> str:
         return str(words.of(f"lessons.{self.id}", self.text, "title"))
 
+    def topic(self, words: Words) -> str:
+        """A name that does not give the lesson's answers away, as its title may."""
+        return str(words.of(f"lessons.{self.id}", self.text, "topic") or self.title(words))
+
     def scene(self, number: int) -> LessonScene:
         return self.scenes[scene_index(str(number), len(self.scenes))]
 

@@ -1,5 +1,6 @@
 """A lesson scene's words, with the figures of its run filled in."""
 
+import re
 from collections.abc import Mapping
 from functools import cache
 from string import Formatter
@@ -18,7 +19,8 @@ def placeholders(text: str) -> list[str]:
 
 
 def _filled(text: str, scene: LessonScene, values: Mapping[str, Value]) -> str:
-    return text.format(**{name: written(values[name], scene.facts[name].digits) for name in values})
+    figures = {name: written(values[name], scene.facts[name].digits) for name in values}
+    return re.sub(" ([=<×+−]) ", "\u00a0\\1\u00a0", text.format(**figures))  # keeps x = 1 on a line
 
 
 @cache

@@ -72,10 +72,9 @@ def open_deck() -> OpenDeck:
 
 
 def _restore() -> None:
-    """Takes the browser's copy, which outlives a reload, a sleeping laptop and the server."""
+    """Takes the browser's copy, which outlives the session and which other tabs may change."""
     own, kept = open_deck(), st.session_state.deck_keeper.kept
-    if own.asked_browser:
-        return
+    added = {} if own.asked_browser else own.scenes  # before the first answer came
     own.asked_browser = True
     if not kept["text"]:
         return
@@ -84,7 +83,7 @@ def _restore() -> None:
     except ScenarioError as error:
         own.error = error
         return
-    own.change(lambda: keyed(deck.scenes) | own.scenes, title=own.deck.title or deck.title)
+    own.change(lambda: keyed(deck.scenes) | added, title=deck.title)
     own.in_file = None if kept["unsaved"] else deck
 
 

@@ -15,6 +15,7 @@ from ravine.ui import session
 from ravine.ui.deck import keyed, open_deck
 from ravine.ui.presenter import go
 from ravine.ui.progress import progress
+from ravine.ui.share_link import STYLE
 
 
 def _edit(key: str, **fields: Any) -> None:
@@ -58,8 +59,9 @@ def _take(deck: Deck | None, append: bool = False) -> None:
         own.in_file, own.removed = own.deck, None
 
 
-def _load() -> None:
-    own, upload = open_deck(), st.session_state.deck_file
+def _load(key: str) -> None:
+    own, upload = open_deck(), st.session_state[key]
+    st.session_state.deck_loads += 1  # a new uploader, so that the same file can be loaded again
     own.error = st.session_state.deck_offered = None
     if not upload:
         return
@@ -158,6 +160,17 @@ def _scene_row(number: int, key: str, scene: DeckScene) -> None:
         )
 
 
+def _load_button() -> None:
+    """The share menu's style makes an uploader one button, in the visitor's language."""
+    words, key = session.words(), f"deck-file-{st.session_state.setdefault('deck_loads', 0)}"
+    st.html(STYLE)
+    st.html(f'<style>.st-key-share{{--open:"{words("deck.load")}"}}</style>')
+    with st.container(key="share", width=96):
+        st.file_uploader(
+            words("deck.load"), key=key, on_change=_load, args=(key,), label_visibility="collapsed"
+        )
+
+
 def _file_row() -> None:
     words, own = session.words(), open_deck()
     st.session_state.deck_title = own.deck.title
@@ -186,6 +199,7 @@ def _file_row() -> None:
             disabled=not own.keys,
             on_click=_saved,
         )
+        _load_button()
         first = (next(iter(lessons())), 1)
         st.button(
             words("deck.to_lessons"), on_click=go, args=st.session_state.get("last_lesson", first)
@@ -205,11 +219,11 @@ def deck_editor() -> None:
     words, own = session.words(), open_deck()
     with st.container(key="deck-editor", width=1200):
         _file_row()
-        st.caption(words("deck.unsaved" if own.unsaved else "deck.about"))
-        label = words("deck.load", scenes=decks.MOST_SCENES, size=limits.FILE_BYTES >> 20)
-        st.file_uploader(label, key="deck_file", on_change=_load)
+        st.caption(words("deck.about", scenes=decks.MOST_SCENES, size=limits.FILE_BYTES >> 20))
         with st.container():  # always there, so that a message moves no widget to a new place
             own.show_error()
+            if own.unsaved:
+                st.markdown(f":orange[:material/warning:] {words('deck.unsaved')}")
             if offered := st.session_state.get("deck_offered"):
                 _ask_before_replacing(offered)
         with st.container():

@@ -1,17 +1,42 @@
-/** Keeps a copy of the deck in the browser, and warns before an unsaved one is left. */
+/** Keeps the deck in the browser, where all tabs share it, and warns before an unsaved one is left. */
 
 const NAME = "ravine.deck";
+
+/** What this tab last saw in the storage, and last had from its session. */
+const last = { stored: "", given: "" };
+
+/** Storage may be full or switched off. Then the warning is what remains. @param {() => any} use */
+function ifPossible(use) {
+  try {
+    return use();
+  } catch {
+    return null;
+  }
+}
 
 /** @param {any} component */
 export default function ({ data, setTriggerValue }) {
   // It stays set when this component goes, because the deck is as unsaved on any other page.
   window.onbeforeunload = data.unsaved ? (event) => event.preventDefault() : null;
-  let kept = { text: "", unsaved: false };
-  try {
-    if (data.ask) kept = JSON.parse(localStorage.getItem(NAME) ?? "null") ?? kept;
-    else if (data.text) localStorage.setItem(NAME, JSON.stringify(data));
-  } catch {
-    // Storage is full or switched off, and the warning above is what remains.
+
+  function report() {
+    const stored = ifPossible(() => localStorage.getItem(NAME)) ?? "";
+    if (!data.ask && (stored === last.stored || !data.text)) return;
+    last.stored = stored;
+    setTriggerValue("kept", ifPossible(() => JSON.parse(stored)) ?? { text: "" });
   }
-  if (data.ask) setTriggerValue("kept", kept);
+
+  const given = JSON.stringify({ text: data.text, unsaved: data.unsaved });
+  if (!data.ask && data.text && given !== last.given) {
+    ifPossible(() => {
+      localStorage.setItem(NAME, given);
+      last.stored = given;
+    });
+  }
+  last.given = given;
+  report();
+  window.onstorage = report;
+  return () => {
+    if (window.onstorage === report) window.onstorage = null;
+  };
 }

@@ -62,7 +62,7 @@ def present_deck(deck: Deck) -> None:
     own = scene.model_dump(include={"caption", "explanation"})
     own |= {"title": deck.title, "count": len(deck.scenes)}
     options = {"lesson": DECK, "scene": index + 1, "own": own}
-    _present(options, lambda: scene.scenario, scene.controls)
+    _present(options, lambda: scene.scenario, list(scene.controls))
 
 
 def _present(options: dict[str, Any], make: Callable[[], Scenario], controls: list[str]) -> None:

@@ -60,7 +60,8 @@ def build(request: Request, options: Options) -> dict[str, Any]:
 
 def _card(options: Options, lesson: Lesson, words: Words) -> dict[str, Any]:
     places = [(each.id, k + 1) for each in lessons().values() for k in range(len(each.scenes))]
-    return told(lesson.id, options.scene, words.language) | _bearings(options, places, words)
+    card = told(lesson.id, options.scene, words.language) | _bearings(options, places, words)
+    return card | {"topic": f"{lesson.number}. {lesson.topic(words)}"}
 
 
 def _own_card(options: Options, own: OwnScene, words: Words) -> dict[str, Any]:

@@ -15,7 +15,8 @@ export function attach(stage) {
   const head = header(stage, { go, forward, back });
   const text = prose(stage);
   stage.slots.top.append(head.element, text.element);
-  stage.slots.side.append(text.choices);
+  // The lens's cards would cover the paths, so they take the place of the loss curves.
+  stage.slots.side.append(...root.querySelectorAll(".rv-lens-cards"), text.choices);
   stage.shared.clicker = { forward, back, says: ["lesson.forward_key", "lesson.back_key"] };
   stage.shared.keys = [...(stage.shared.keys ?? []), ["1 2 3 4", stage.say("lesson.choose_key")]];
 
@@ -48,12 +49,15 @@ export function attach(stage) {
   /** @param {Phase} next */
   function show(next) {
     root.dataset.phase = phase = next;
-    const isOpen = phase === "explain";
-    stage.shared.hidesFuture = !isOpen;
-    // An edit before the explanation would make it untrue.
-    const controls = ".rv-runners, .rv-knobs, .rv-handle, .rv-pad, .rv-plot";
-    for (const element of root.querySelectorAll(controls))
-      element.toggleAttribute("inert", !isOpen);
+    stage.shared.hidesFuture = phase !== "explain";
+    for (const [selector, isInert] of Object.entries({
+      // An edit would change the question, and hovering reads out the whole path.
+      ".rv-runners, .rv-knobs, .rv-handle, .rv-pad": phase === "predict",
+      ".rv-plot": phase !== "explain",
+    })) {
+      for (const element of root.querySelectorAll(selector))
+        element.toggleAttribute("inert", isInert);
+    }
     head.showPhase(phase);
   }
 
@@ -101,6 +105,7 @@ export function attach(stage) {
         text.show(card);
         show(card.phase);
       }
+      if (lesson.changed && phase === "play") show("explain"); // someone is trying things already
       head.update(lesson);
       text.update(lesson);
       ask();

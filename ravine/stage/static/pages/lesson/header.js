@@ -76,6 +76,10 @@ export function header(stage, on) {
     /** @param {string} phase */
     showPhase(phase) {
       if (!card) return;
+      // A title states the lesson's result, so it waits for the last explanation.
+      const isOver = phase === "explain" && card.place[1] === card.count;
+      const index = card.menu.findIndex((/** @type {string[]} */ [id]) => id === card.place[0]);
+      setText(menu.options[index], (!isOver && card.topic) || card.menu[index][1]);
       const onwards = card.next?.[0] === card.place[0] ? "next_scene" : "next_lesson";
       const last = card.next ? onwards : "the_end";
       setText(forward, say({ predict: "run", play: "explain" }[phase] ?? last));
