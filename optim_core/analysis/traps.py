@@ -62,7 +62,7 @@ class Passages:
 
     @property
     def entered(self) -> np.ndarray:
-        return self.inside.any(axis=0)
+        return np.asarray(self.inside.any(axis=0))
 
     @property
     def steps_inside(self) -> np.ndarray:

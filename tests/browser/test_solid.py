@@ -70,7 +70,8 @@ def test_balls_lie_where_plotly_draws_that_point_and_hide_behind_a_ridge(visit):
     z = low + (high - low) * (run.loss[30] - float(zero)) / (float(text) - float(zero))
     note = f"{{x: {run.path[30, 0]}, y: {run.path[30, 1]}, z: {z}, text: 'o', showarrow: false}}"
     on_stage(page, f"void Plotly.relayout({SOLID}.scene.plot, {{'scene.annotations': [{note}]}})")
-    mark = page.locator(".rv-solid .annotation-text-g").bounding_box()
+    box = "document.querySelector('.annotation-text-g')?.getBoundingClientRect().toJSON()"
+    mark = page.wait_for_function(box).json_value()  # in one go: each render replaces it
     area, ball = page.locator(".rv-solid").bounding_box(), on_stage(page, BALL)
     centre = [mark["x"] + mark["width"] / 2, mark["y"] + mark["height"] / 2]
     assert [area["x"] + ball["x"], area["y"] + ball["y"]] == pytest.approx(centre, abs=1.5)

@@ -99,6 +99,10 @@ def test_unfinished_runs_count_as_the_slowest():
     assert [times.quantile(share) for share in (0.1, 0.3, 0.5)] == [5, 9, np.inf]
 
 
+def test_a_few_runs_that_entered_do_not_speak_for_all():
+    assert math.isnan(Times(np.array([np.nan, 5, np.nan]), np.zeros(3), math.nan).quantile(0.5))
+
+
 @pytest.mark.parametrize("control", ["distance", "params.sharpness", "noise"])
 @pytest.mark.parametrize("measure", ["escape", "minimum"])
 def test_a_point_leads_to_the_run_that_it_stands_for(control, measure):
@@ -139,6 +143,7 @@ def test_a_sweep_is_bounded_and_can_be_cancelled():
         next(task(PURE, control="params.sharpness"))
     columns = task(PURE, control="noise")
     next(columns)
-    with Work() as job, pytest.raises(Cancelled):
-        job.cancel()
+    job = Work()
+    job.cancel()
+    with job, pytest.raises(Cancelled):
         next(columns)

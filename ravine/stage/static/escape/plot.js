@@ -224,15 +224,13 @@ export class Plot {
     const [[pane], run] = [this.chart.panes, frame.runs[runner]];
     const colour = stage.colour(run);
     // In the strip, the runners of one column stand side by side.
-    const spread = Math.min(
-      7 * scale,
-      (0.85 * pane.width) / data.values.length / frame.runs.length,
-    );
+    const room = (0.85 * pane.width) / data.values.length / frame.runs.length;
     const shown = [];
     for (const [column, points] of data.columns.entries()) {
       if (!points?.[runner]) continue;
       const { times, unfinished } = points[runner];
       const x = pane.x(across(data.control, data.values[column]));
+      const spread = Math.min(8 * scale, data.control.has_zero && !column ? 1.8 * room : room);
       const above = {
         x: x + spread * (runner - (frame.runs.length - 1) / 2),
         y: pane.top - 11 * scale,

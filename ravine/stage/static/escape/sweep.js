@@ -70,11 +70,9 @@ export class Sweep {
     );
   }
 
-  /** At a saddle, time grows with the logarithm of distance and noise: a linear axis shows that. */
+  /** Time grows with the logarithm of the distance, which a linear time axis shows as a line. */
   get #isLog() {
-    return (
-      this.#log.get(this.#control) ?? !(this.control?.has_zero && this.stage.frame.escape.line)
-    );
+    return this.#log.get(this.#control) ?? this.#control !== "distance";
   }
 
   async frame() {

@@ -84,7 +84,7 @@ export function layout(
       xaxis: axis(across, window.slice(0, 2)),
       yaxis: axis(up, window.slice(2)),
       zaxis: {
-        ...axis(title, [-0.01, 1.01]),
+        ...axis(title, [-0.08, 1.01]),
         tickvals: ticks.map((/** @type {any[]} */ tick) => tick[0]),
         ticktext: ticks.map((/** @type {any[]} */ tick) => tick[1]),
       },
