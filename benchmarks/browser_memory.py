@@ -38,8 +38,9 @@ def main():
                 child.memory_full_info().uss for child in children if "chrom" in child.name()
             )
             print(
-                f"minute {report * MINUTES / REPORTS:4.1f}, {switches:3} switches: heap {heap:.0f} MB,"
-                f" {nodes} nodes, browser {whole / 1e6:.0f} MB, server {megabytes(server.process.pid):.0f} MB",
+                f"minute {report * MINUTES / REPORTS:4.1f}, {switches:3} switches:"
+                f" heap {heap:.0f} MB, {nodes} nodes, browser {whole / 1e6:.0f} MB,"
+                f" server {megabytes(server.process.pid):.0f} MB",
                 flush=True,
             )
 

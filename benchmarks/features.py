@@ -22,6 +22,7 @@ import ravine
 from benchmarks._shared import FIRST_ORDER
 from ravine.scene import resolve
 from ravine.tables import read_table, with_points
+from ravine.wording import Words
 from tests.browser.driving import Server, launch, wait_drawn, wait_for
 
 random = np.random.default_rng()
@@ -112,7 +113,7 @@ def fair_race(page):
 def download(kind):
     def act(page):
         page.get_by_role("button", name="Share").click()
-        button = page.locator(f".st-key-export-{kind} button")
+        button = page.get_by_role("button", name=Words()(f"export.format.{kind}"))
         button.wait_for()
         yield
         with page.expect_download():

@@ -34,7 +34,7 @@ class ScenarioError(ValueError):
 
 def quoted(value: object) -> str:
     """Enough of a user's value to recognise it by."""
-    text = str(value)
+    text = str(value).encode(errors="replace").decode()  # JSON may hold half a surrogate pair
     return text if len(text) <= _LONGEST_QUOTE else text[:_LONGEST_QUOTE] + "…"
 
 

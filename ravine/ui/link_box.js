@@ -28,5 +28,4 @@ export default function ({ parentElement, data: { link, words } }) {
   if (shown?.firstChild.value === link) return;
   shown?.remove();
   parentElement.append(row);
-  if (!shown) button.focus(); // Streamlit leaves the focus outside a menu that has just opened
 }

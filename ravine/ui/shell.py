@@ -11,6 +11,11 @@ PAGES = ("race", "anatomy", "escape", "maps", "lessons", "reference")
 _STYLE = (PACKAGE / "ui" / "shell.css").read_text("utf-8")
 
 
+_page_script = st.components.v2.component(
+    "ravine_page", js=(PACKAGE / "ui" / "shell.js").read_text("utf-8"), isolate_styles=False
+)
+
+
 def page_file(name: str) -> str:
     """For `st.switch_page` and `st.page_link`."""
     return str(SITE / "pages" / f"{name}.py")
@@ -19,6 +24,8 @@ def page_file(name: str) -> str:
 def show_page() -> None:
     st.set_page_config(page_title="Ravine", page_icon=PACKAGE / "ui" / "icon.png", layout="wide")
     st.html(f"<style>{_STYLE}</style>")
+    with st.container(key="scripts"):
+        _page_script(key="page-script")
     imported.wait()
     from ravine.server.warm import first_scene_ready
     from ravine.ui import session

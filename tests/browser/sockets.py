@@ -42,5 +42,5 @@ async def first_picture(stream, query=""):
         message = ForwardMsg.FromString(await stream.recv())
         element = message.delta.new_element
         assert not element.HasField("exception")
-        if element.HasField("bidi_component"):
+        if element.bidi_component.component_name == "ravine_stage":
             return unpack(element.bidi_component.bytes)

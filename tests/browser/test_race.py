@@ -178,7 +178,7 @@ def test_tuning_keeps_the_zoom_and_hover_reads_the_path(visit):
     for nudge in (3, 2, 1, 0):
         page.mouse.move(x + nudge, y)
         page.wait_for_timeout(100)  # Plotly throttles hovering
-    expect(page.locator(".hovertext")).to_contain_text("step 1(−4.7, 0.4)")
+    expect(page.locator(".hovertext")).to_contain_text("step 1(-4.7, 0.4)")
     page.get_by_role("button", name="Reset zoom").click()
     wait_for(page, "stage.shared.landscape.panes[0].range[1] === 2")
 
@@ -287,3 +287,19 @@ def test_a_phone_drags_the_start_by_touch(visit):
     wait_for(page, "stage.scenario.start[1] > 0.5")
     settle(page)
     assert scenario_in_url(page).start == pytest.approx((-3, 1), abs=0.1)
+
+
+def test_a_swing_between_two_distant_points_crosses_the_window_where_it_should(visit):
+    runners = [{"optimizer": "gd", "params": {"lr": 2}}]  # y grows sevenfold at each step
+    page = visit(VALLEY | {"start": [-5, 1e6], "runners": runners}, **STILL)
+    (x0, y0), (x1, y1) = descent(2, (-5, 1e6))[:2]
+    assert_painted(page, [(x0 + (x1 - x0) * (y - y0) / (y1 - y0), y) for y in (-2, 0, 2)])
+
+
+def test_the_gallery_works_by_keyboard(visit):
+    page = visit()
+    page.get_by_role("button", name="Ill-conditioned ellipse").press("Enter")
+    page.locator(".st-key-pick-bowl").wait_for()
+    for key in ("Tab", "Tab", "Enter"):
+        page.keyboard.press(key)
+    wait_for(page, "stage.scenario.surface.id === 'bowl'")

@@ -40,7 +40,7 @@ export function contourTrace(stage, every) {
     ],
     line: { color: stage.theme.contour, width: 0.55 * stage.scale, smoothing: 0 },
     showscale: false,
-    hovertemplate: `(%{x:.4g}, %{y:.4g})<br>${stage.say("stage.loss")} %{customdata:.5g}<extra></extra>`,
+    hovertemplate: `(%{x:.4~g}, %{y:.4~g})<br>${stage.say("stage.loss")} %{customdata:.5~g}<extra></extra>`,
   };
 }
 

@@ -6,26 +6,48 @@
 
 const SEGMENTS_A_STROKE = 24; // the cost of one stroke grows with its self-crossings
 const FAR = 1e5; // pixels; a canvas loses the direction of a line to a point much further out
+const HUGE = 1e300; // keeps differences of pixels finite
 
 /** @param {Pen} pen */
 export function clear(pen) {
   pen.clearRect(0, 0, pen.canvas.width, pen.canvas.height);
 }
 
+/** @type {(pixel: number, most: number) => number} */
+const within = (pixel, most) => Math.min(Math.max(pixel, -most), most);
+
 /**
- * The pixel of point `index`, or for a very distant one a nearer pixel in the same direction.
+ * The pixel of point `index`, held within what a canvas can draw. For lines use `strokeLine`.
  * @param {Pane} pane
  * @param {Line} line
  * @param {number} index
  * @returns {[number, number]}
  */
 export function pixelOf(pane, line, index) {
-  const [x, y] = [pane.x(line.x[index]), pane.y(line.y[index])];
-  const reach = Math.max(Math.abs(x), Math.abs(y));
-  if (!(reach > FAR)) return [x, y];
-  const bound = (/** @type {number} */ value) =>
-    Number.isFinite(value) ? (value / reach) * FAR : Math.sign(value) * FAR;
-  return [bound(x), bound(y)];
+  return [within(pane.x(line.x[index]), FAR), within(pane.y(line.y[index]), FAR)];
+}
+
+/**
+ * Adds the part of a segment that a canvas can draw to the pen's path.
+ * @param {Pen} pen
+ * @param {number[][]} ends
+ */
+function traceFarSegment(pen, ends) {
+  for (const axis of [0, 1]) {
+    for (const [end, other] of [ends, ends.toReversed()]) {
+      const edge = within(end[axis], FAR);
+      if (edge === end[axis]) continue;
+      if (edge === within(other[axis], FAR)) return;
+      // Measured from the other end, whose digits a huge coordinate would swamp.
+      const share = (edge - other[axis]) / (end[axis] - other[axis]);
+      [end[axis], end[1 - axis]] = [
+        edge,
+        other[1 - axis] + share * (end[1 - axis] - other[1 - axis]),
+      ];
+    }
+  }
+  pen.moveTo(ends[0][0], ends[0][1]);
+  pen.lineTo(ends[1][0], ends[1][1]);
 }
 
 /**
@@ -38,7 +60,7 @@ export function pixelOf(pane, line, index) {
  * @param {number} [last]
  */
 export function strokeLine(pen, pane, line, first = 0, last = line.x.length - 1) {
-  let [x, y] = pixelOf(pane, line, first);
+  let [x, y] = [within(pane.x(line.x[first]), HUGE), within(pane.y(line.y[first]), HUGE)];
   let [backX, backY, segments] = [NaN, NaN, 0];
   let [low, high] = [y, y]; // how far the line has reached up and down in this pixel column
   let [column, lifted] = [x, true];
@@ -46,7 +68,8 @@ export function strokeLine(pen, pane, line, first = 0, last = line.x.length - 1)
   const [right, bottom] = [left + pane.width + 16, top + pane.height + 16];
   pen.beginPath();
   for (let index = first + 1; index <= last; index++) {
-    const [toX, toY] = pixelOf(pane, line, index);
+    const toX = within(pane.x(line.x[index]), HUGE);
+    const toY = within(pane.y(line.y[index]), HUGE);
     if (Number.isNaN(toX + toY)) break;
     if (index < last && Math.abs(toX - x) + Math.abs(toY - y) < 1) continue;
     const inColumn = Math.abs(toX - column) < 0.75;
@@ -58,11 +81,17 @@ export function strokeLine(pen, pane, line, first = 0, last = line.x.length - 1)
       Math.min(x, toX) > right ||
       Math.max(y, toY) < top ||
       Math.min(y, toY) > bottom;
-    if (!hidden) {
+    const far = Math.max(Math.abs(x), Math.abs(y), Math.abs(toX), Math.abs(toY)) > FAR;
+    if (!hidden && far)
+      traceFarSegment(pen, [
+        [x, y],
+        [toX, toY],
+      ]);
+    else if (!hidden) {
       if (lifted) pen.moveTo(x, y);
       pen.lineTo(toX, toY);
     }
-    lifted = hidden;
+    lifted = hidden || far;
     if (!hidden && ++segments % SEGMENTS_A_STROKE === 0) {
       pen.stroke();
       pen.beginPath();

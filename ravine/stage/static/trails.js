@@ -144,18 +144,19 @@ export class Trails {
       const colour = stage.colour(run);
       const position = Math.min(stage.clock.position, line.x.length - 1);
       const step = Math.floor(position);
-      const [from, to] = [step, Math.ceil(position)].map((at) => pixelOf(pane, line, at));
-      let [x, y] = from.map((begin, axis) => begin + (to[axis] - begin) * (position - step));
+      /** @type {(values: ArrayLike<number>) => number[]} from the last step to the head */
+      const onward = (values) => {
+        const share = position - step;
+        return [
+          values[step],
+          share ? values[step] * (1 - share) + values[step + 1] * share : values[step],
+        ];
+      };
+      const last = { x: onward(line.x), y: onward(line.y) };
+      let [x, y] = pixelOf(pane, last, 1);
       if (Number.isNaN(x + y)) continue;
       this.#dip(pen, trail);
-      if (position > step) {
-        pane.clip(pen, () => {
-          pen.beginPath();
-          pen.moveTo(...from);
-          pen.lineTo(x, y);
-          pen.stroke();
-        });
-      }
+      if (position > step) pane.clip(pen, () => strokeLine(pen, pane, last));
       let text = run.label;
       if (pane.holds(x, y)) {
         paintMarker(

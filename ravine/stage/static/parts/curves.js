@@ -39,7 +39,7 @@ export function attach(stage) {
     const { scale } = stage;
     Object.assign(drawn, { meaning: meaning(), axes: axes(), lines: lines() });
     setStale(false);
-    const hover = `<b>%{meta[0]}</b><br>${stage.say("stage.step")} %{customdata[0]}<br>${stage.say("stage.loss")} %{customdata[1]:.6g}<extra></extra>`;
+    const hover = `<b>%{meta[0]}</b><br>${stage.say("stage.step")} %{customdata[0]}<br>${stage.say("stage.loss")} %{customdata[1]:.6~g}<extra></extra>`;
     const traces = trails.trails.map((trail, index) => ({
       ...hoverTrace(
         trail,

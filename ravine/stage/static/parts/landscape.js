@@ -68,7 +68,7 @@ export function attach(stage) {
   async function draw() {
     const count = paneCount();
     const contour = contourTrace(stage, count > 6 ? 3 : count > 1 ? 2 : 1);
-    const where = `(%{x:.6g}, %{y:.6g})<br>${stage.say("stage.loss")}`;
+    const where = `(%{x:.6~g}, %{y:.6~g})<br>${stage.say("stage.loss")}`;
     const marks = stage.frame.landscape.marks.map((/** @type {any} */ mark) => ({
       type: "scatter",
       mode: "markers",
@@ -76,13 +76,13 @@ export function attach(stage) {
       y: mark.y,
       customdata: mark.loss,
       marker: { symbol: mark.symbol, color: stage.theme.ink, size: 9 },
-      hovertemplate: `<b>${mark.name}</b><br>${where} %{customdata:.6g}<extra></extra>`,
+      hovertemplate: `<b>${mark.name}</b><br>${where} %{customdata:.6~g}<extra></extra>`,
     }));
     const traces = [...Array(count).keys()].flatMap((pane) =>
       [contour, ...marks].map((trace) => ({ ...trace, ...inPane(pane) })),
     );
     for (const trail of trails.trails) {
-      const hover = `<b>%{meta[0]}</b><br>${stage.say("stage.step")} %{customdata[0]}<br>${where} %{customdata[1]:.6g}<extra></extra>`;
+      const hover = `<b>%{meta[0]}</b><br>${stage.say("stage.step")} %{customdata[0]}<br>${where} %{customdata[1]:.6~g}<extra></extra>`;
       const trace = hoverTrace(trail, stage.colour(trail.run), trail.run.loss, hover);
       traces.push({ ...trace, ...inPane(trail.pane), meta: [asText(trail.run.label)] });
     }
