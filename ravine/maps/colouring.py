@@ -20,14 +20,14 @@ Colour = Literal["minimum", "steps", "loss", "trapped"]
 # Codes below RAMP are a scale. A minimum's code plus _PALE means "beside it, but not settled".
 RAMP, _DEPTHS, _NAMED = 200, 14, 6
 _FIRST_NAMED, _FIRST_DEPTH, _PALE = RAMP, RAMP + _NAMED, _NAMED + _DEPTHS
-_UNSETTLED, _STUCK, _DIVERGED, _ELSEWHERE = range(RAMP + 2 * _PALE, RAMP + 2 * _PALE + 4)
+_UNSETTLED, _STUCK, _DIVERGED, _ELSEWHERE, _JITTER = range(RAMP + 2 * _PALE, RAMP + 2 * _PALE + 5)
 
 _RAMP = ("#fdf08a", "#a5db5c", "#3fb881", "#23888f", "#2f5590", "#2b2f6b")  # lightness falls evenly
 _NAMED_COLOURS = ("#f5b83d", "#4f9fdc", "#2aa98b", "#b583cf", "#e8835a", "#a3c45a")
 _DEPTH_COLOURS = ("#a9d3f2", "#5b8fd0", "#34428c")
-_PLAIN = {  # unsettled, stuck, diverged, elsewhere
-    "light": ("#dde2e9", "#77818f", "#8a2b38", "#8c7355"),
-    "dark": ("#39424f", "#9aa4b1", "#7a2330", "#a88b68"),
+_PLAIN = {  # unsettled, stuck, diverged, elsewhere, jitter
+    "light": ("#dde2e9", "#77818f", "#8a2b38", "#8c7355", "#d9c2e6"),
+    "dark": ("#39424f", "#9aa4b1", "#7a2330", "#a88b68", "#7c5f91"),
 }
 
 
@@ -69,9 +69,13 @@ class Ruler:
 
 
 def usual_colour(atlas: Atlas) -> Colour:
-    if atlas.options.axes:
+    if atlas.options.axes or not atlas.minima:
         return "loss"
-    return "minimum" if len(atlas.minima) > 1 else "steps" if atlas.minima else "loss"
+    if len(atlas.minima) > 1:
+        return "minimum"
+    scenario = atlas.scene.given
+    settles = not (scenario.noise or any(runner.batch_size for runner in scenario.runners))
+    return "steps" if settles else "loss"
 
 
 class Colouring:
@@ -93,8 +97,8 @@ class Colouring:
 
     def codes(self, sheet: Sheet) -> np.ndarray:
         cells = sheet.cells
-        plain = np.select([DIVERGED, STUCK], [_DIVERGED, _STUCK], _UNSETTLED).astype(np.uint8)
-        codes = plain[cells.reasons]
+        plain = np.select([DIVERGED, STUCK, REACHED], [_DIVERGED, _STUCK, _JITTER], _UNSETTLED)
+        codes = plain.astype(np.uint8)[cells.reasons]
         if self.ruler:
             values, valid = self.measure(sheet)
             low, high = self.ruler.span
@@ -140,7 +144,7 @@ class Colouring:
         unsettled = entry("caught" if self.colour == "trapped" else "unsettled", _UNSETTLED)
         plain = [unsettled, entry("stuck", _STUCK), entry("diverged", _DIVERGED)]
         if self.ruler:
-            return plain
+            return [entry("jitter", _JITTER), *plain]
         minima, named = self.atlas.minima, self._named
         return [
             *(

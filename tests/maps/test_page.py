@@ -62,6 +62,15 @@ def test_the_stream_sharpens_to_the_map_of_the_api():
     assert np.isin(latest[0]["codes"], legend["diverged"]).any()
 
 
+def test_runs_that_jitter_have_reached_a_minimum_but_have_no_steps_to_settle():
+    noisy = WELLS | {"noise": 0.3, "runners": [{"optimizer": "gd", "params": {"lr": 0.05}}]}
+    answer = pictures(noisy, resolution=8, colour="steps")[-1]
+    names = [entry["name"] for entry in answer["legend"]]
+    shares = dict(zip(names, answer["pictures"][0]["shares"], strict=True))
+    assert shares["jitters around a minimum"] == "100%"
+    assert answer["pictures"][0]["headline"] == "50% reach the best minimum"
+
+
 def test_only_the_runner_that_changed_is_run_again(monkeypatch):
     pictures(WELLS, resolution=32)
     run, advance = [], Sheet.advance
