@@ -58,9 +58,9 @@ class OpenDeck:
         self.deck, self.keys, self.error = deck, list(scenes), None
         return True
 
-    def add_race(self, caption: str = "") -> bool:
+    def add_race(self, caption: str = "") -> None:
         scene = DeckScene(scenario=session.scenario())
-        return self.change(lambda: self.scenes | keyed([scene.but(caption=caption)]))
+        self.change(lambda: self.scenes | keyed([scene.but(caption=caption)]))
 
     def show_error(self) -> None:
         if self.error:
@@ -103,7 +103,8 @@ def keep_in_browser() -> None:
 
 
 def _add() -> None:
-    if open_deck().add_race(st.session_state.deck_caption):
+    open_deck().add_race(st.session_state.deck_caption)
+    if not open_deck().error:
         st.session_state.deck_caption = ""
 
 

@@ -16,6 +16,7 @@ from ravine.ui.deck import keyed, open_deck
 from ravine.ui.presenter import go
 from ravine.ui.progress import progress
 from ravine.ui.share_link import STYLE
+from ravine.ui.shell import page_file
 
 
 def _edit(key: str, **fields: Any) -> None:
@@ -31,8 +32,9 @@ def _typed(key: str, name: str) -> None:
 def _move(key: str, by: int) -> None:
     own = open_deck()
     order, scenes = [other for other in own.keys if other != key], own.scenes
-    order.insert(max(0, own.keys.index(key) + by), key)
-    own.change(lambda: {each: scenes[each] for each in order})
+    if key in own.keys:
+        order.insert(max(0, own.keys.index(key) + by), key)
+        own.change(lambda: {each: scenes[each] for each in order})
 
 
 def _remove(key: str) -> None:
@@ -40,6 +42,13 @@ def _remove(key: str) -> None:
     if key in own.keys:
         own.removed = own.keys.index(key), own.scenes[key]
         own.change(lambda: {other: scene for other, scene in own.scenes.items() if other != key})
+
+
+def _retake(key: str) -> None:
+    own = open_deck()
+    if key in own.keys:
+        own.removed = own.keys.index(key), own.scenes[key]
+        _edit(key, scenario=session.scenario())
 
 
 def _put_back() -> None:
@@ -112,8 +121,8 @@ def _summary(scene: DeckScene) -> str:
 def _scene_row(number: int, key: str, scene: DeckScene) -> None:
     words = session.words()
 
-    def button(name: str, icon: str, action: Any, *args: Any, disabled: bool = False) -> None:
-        st.button(
+    def button(name: str, icon: str, action: Any, *args: Any, disabled: bool = False) -> bool:
+        return st.button(
             words(f"deck.{name}"),
             key=f"deck-{name}-{key}",
             icon=f":material/{icon}:",
@@ -138,7 +147,9 @@ def _scene_row(number: int, key: str, scene: DeckScene) -> None:
             button("show", "play_arrow", go, DECK, number)
             button("up", "arrow_upward", _move, key, -1, disabled=number == 1)
             button("down", "arrow_downward", _move, key, 1, disabled=key == open_deck().keys[-1])
-            button("retake", "sync", lambda: _edit(key, scenario=session.scenario()))
+            if button("to_race", "edit", session.change, lambda: scene.scenario):
+                st.switch_page(page_file("race"))
+            button("retake", "sync", _retake, key)
             button("remove", "delete", _remove, key)
         caption, explanation, controls = st.columns([3, 3, 2])
         caption.text_area(
@@ -220,10 +231,11 @@ def deck_editor() -> None:
     with st.container(key="deck-editor", width=1200):
         _file_row()
         st.caption(words("deck.about", scenes=decks.MOST_SCENES, size=limits.FILE_BYTES >> 20))
+        # Always one line, so that the first edit moves nothing from under the pointer.
+        unsaved = f":orange[:material/warning:] {words('deck.unsaved')}"
+        st.markdown(unsaved if own.unsaved else words("deck.saved"))
         with st.container():  # always there, so that a message moves no widget to a new place
             own.show_error()
-            if own.unsaved:
-                st.markdown(f":orange[:material/warning:] {words('deck.unsaved')}")
             if offered := st.session_state.get("deck_offered"):
                 _ask_before_replacing(offered)
         with st.container():

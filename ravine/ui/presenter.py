@@ -76,7 +76,8 @@ def _present(options: dict[str, Any], make: Callable[[], Scenario], controls: li
             "phase": state.pop("opening_phase", "predict"),
             "original": fingerprint(session.scenario(_SLOT)),
         }
-    parts = standard_parts() | {
+    parts = standard_parts()
+    parts |= {
         "landscape": {"caption": False},
         "runners": {"only": controls},
         "knobs": {"only": controls},

@@ -8,7 +8,15 @@ from ravine import links
 from ravine.lessons.deck import read_deck
 from ravine.lessons.lesson import lessons
 from ravine.wording import Words
-from tests.browser.driving import on_stage, pixel, scenario_in_url, settle, wait_drawn, wait_for
+from tests.browser.driving import (
+    on_stage,
+    pixel,
+    scenario_in_url,
+    settle,
+    wait_drawn,
+    wait_for,
+)
+from tests.browser.test_access import serious_faults
 
 OWN = {
     "surface": {"formula": "x^2 + 7y^2"},
@@ -52,7 +60,7 @@ def type_value(page, name, value):
 def test_a_scene_keeps_its_answer_until_it_is_explained(visit):
     page = visit("lessons?lesson=threshold&scene=2", **STILL)
     reach(page, "threshold/2", "predict")
-    told = [".rv-answer", ".rv-limit", "td.rv-outcome", ".rv-curves", ".rv-lesson-equation math"]
+    told = [".rv-answer", ".rv-limit", "td.rv-outcome", ".rv-curves", ".rv-readout", ".rv-math"]
     for selector in told:
         expect(page.locator(selector)).to_be_hidden()
     assert not painted_paths(page)
@@ -65,10 +73,18 @@ def test_a_scene_keeps_its_answer_until_it_is_explained(visit):
     assert painted_paths(page)
     (run,) = ravine.run(lessons()["threshold"].scene(2).staged(Words())).runners
     assert on_stage(page, "[...stage.frame.runs[0].y]") == run.path[:, 1].tolist()
+    page.keyboard.press("?")
+    assert serious_faults(page) == []
+    page.keyboard.press("?")
+    assert serious_faults(page) == []
     assert page.get_by_role("slider").count() == 2  # the step and the learning rate
 
     goal = page.locator(".rv-goal")
     expect(goal).to_contain_text("Not yet")
+    on_stage(page, "stage.drag([['runners.0.params.lr', 0.44]])")
+    expect(goal).to_contain_text("Reached")  # before the slider is let go
+    on_stage(page, "stage.release()")
+    settle(page)
     type_value(page, "Gradient descent learning rate", "0.45")
     expect(goal).to_have_text("✓ Reached · steps to settle: 66")
     link = page.get_by_role("link", name="Open in the race").get_attribute("href")
@@ -128,7 +144,7 @@ def test_a_student_plays_and_drags_the_start_on_a_phone(visit):
     touch.send("Input.dispatchTouchEvent", {"type": "touchEnd", "touchPoints": []})
     expect(page.locator(".rv-goal")).to_contain_text("Reached")
     expect(page.locator(".rv-goal")).to_be_visible()
-    assert on_stage(page, "stage.root.scrollWidth - stage.root.clientWidth") == 0
+    assert page.get_by_test_id("stMain").evaluate("main => main.scrollWidth") <= 390
 
 
 def upload(page, content):
@@ -163,7 +179,7 @@ def test_a_deck_is_collected_ordered_kept_saved_loaded_and_presented(visit):
     captions(page, "second", MARKUP, "third")
     page.get_by_role("button", name="Remove").first.click()
     captions(page, MARKUP, "third")
-    page.get_by_role("button", name="Undo removal").click()
+    page.get_by_role("button", name="Bring back").click()
     captions(page, "second", MARKUP, "third")
 
     other_tab = page.context.new_page()
@@ -197,3 +213,7 @@ def test_a_deck_is_collected_ordered_kept_saved_loaded_and_presented(visit):
     click_to(page, "deck/2", "predict")
     expect(page.locator(".rv-question")).to_have_text(MARKUP)
     assert on_stage(page, "stage.scenario.runners[0].params.lr") == 0.123
+
+    page.get_by_role("button", name="Edit deck").click()
+    page.get_by_role("button", name="Edit in the race").first.click()
+    wait_for(page, "stage.setup.layout === 'race' && stage.scenario.steps === 7")

@@ -105,8 +105,11 @@ export function attach(stage) {
         text.show(card);
         show(card.phase);
       }
-      if (lesson.changed && phase === "play") show("explain"); // someone is trying things already
-      head.update(lesson);
+      // Not during a drag, because on a phone these move the picture.
+      if (!stage.dragging) {
+        if (lesson.changed && phase === "play") show("explain"); // someone is trying things already
+        head.update(lesson);
+      }
       text.update(lesson);
       ask();
     },

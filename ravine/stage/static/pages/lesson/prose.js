@@ -58,6 +58,7 @@ export function prose(stage) {
       aside.hidden = !card.try;
       choices.replaceChildren(...card.choices.map(choice));
       choose(-1);
+      if (!card.choices.length) choices.append(el("p", {}, say("open_question")));
     },
     /** @param {{goal?: {met: boolean, progress: string} | null}} lesson */
     update({ goal: state }) {
