@@ -20,3 +20,6 @@ MESSAGES_PER_SECOND = 200
 MAP_SIDE = 2048  # cells along one axis
 MAP_CELLS = 2**22  # over all runners
 TUNING_TRIALS = 100_000  # settings tried for one runner
+DECK_SCENES = 100
+CAPTION_CHARACTERS = 300
+EXPLANATION_CHARACTERS = 500

@@ -51,6 +51,7 @@ class Reason(IntEnum):
     RUNAWAY = 9
     OUT_OF_STEPS = 10
     JITTER = 11  # around a minimum, kept moving by noise or mini-batches
+    SPENT = 12  # its schedule has taken the rate to nearly zero
 
     @property
     def outcome(self) -> str:
@@ -62,8 +63,7 @@ OUTCOMES = (
     *("stalled",) * 2,
     *("oscillating",) * 2,
     *("diverged",) * 3,
-    "running",
-    "oscillating",
+    *("running", "oscillating", "stalled"),
 )
 
 
@@ -147,7 +147,7 @@ def _unsettled(scale: Scale, run: Course, drift: int) -> int:
     net = between(run, first, end)
     still = NEAR if run.spent else 1e-12
     if travelled(run, steps, end) <= still * scale.size and end > steps:
-        return Reason.STOPPED.value
+        return Reason.SPENT.value if run.spent else Reason.STOPPED.value
     if early + late > 4 * net and late > 0.7 * early and drift >= 0 and not run.random:
         return Reason.SWINGING.value
     if run.random and drift >= 0 and late > BESIDE * scale.size * (end - middle):

@@ -13,12 +13,9 @@ from ravine.scenario.base import Label, Model
 from ravine.scene import resolve
 
 VERSION = 1
-MOST_SCENES = 100
-CAPTION_CHARACTERS = 300
-EXPLANATION_CHARACTERS = 500
 
-Caption = Annotated[str, Field(max_length=CAPTION_CHARACTERS)]
-Explanation = Annotated[str, Field(max_length=EXPLANATION_CHARACTERS)]
+Caption = Annotated[str, Field(max_length=limits.CAPTION_CHARACTERS)]
+Explanation = Annotated[str, Field(max_length=limits.EXPLANATION_CHARACTERS)]
 
 
 class DeckScene(Model):
@@ -31,7 +28,7 @@ class DeckScene(Model):
 class Deck(Model):
     version: Literal[1] = 1
     title: Label = ""
-    scenes: Annotated[list[DeckScene], Field(max_length=MOST_SCENES, fail_fast=True)]
+    scenes: Annotated[list[DeckScene], Field(max_length=limits.DECK_SCENES, fail_fast=True)]
 
     @cached_property
     def content(self) -> bytes:

@@ -7,8 +7,9 @@ from typing import Any
 
 import streamlit as st
 
+from optim_core import limits
 from ravine.errors import ScenarioError
-from ravine.lessons.deck import CAPTION_CHARACTERS, MOST_SCENES, Deck, DeckScene, read_deck
+from ravine.lessons.deck import Deck, DeckScene, read_deck
 from ravine.lessons.lesson import DECK
 from ravine.paths import PACKAGE
 from ravine.ui import session
@@ -48,8 +49,8 @@ class OpenDeck:
         """If the result would be no valid deck, it keeps the reason and changes nothing."""
         try:
             scenes = make()
-            if len(scenes) > MOST_SCENES:
-                raise ScenarioError("", "deck_full", limit=MOST_SCENES)
+            if len(scenes) > limits.DECK_SCENES:
+                raise ScenarioError("", "deck_full", limit=limits.DECK_SCENES)
             deck = self.deck.but(scenes=list(scenes.values()), **fields)
             _ = deck.content  # what cannot be saved is not taken
         except ScenarioError as error:
@@ -114,7 +115,7 @@ def add_to_deck_button() -> None:
     st.text_input(
         words("deck.new_caption"),
         key="deck_caption",
-        max_chars=CAPTION_CHARACTERS,
+        max_chars=limits.CAPTION_CHARACTERS,
         placeholder=words("deck.caption_hint"),
     )
     with st.container(horizontal=True, vertical_alignment="center"):

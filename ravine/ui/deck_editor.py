@@ -153,12 +153,12 @@ def _scene_row(number: int, key: str, scene: DeckScene) -> None:
             button("remove", "delete", _remove, key)
         caption, explanation, controls = st.columns([3, 3, 2])
         caption.text_area(
-            **bound("caption"), value=scene.caption, max_chars=decks.CAPTION_CHARACTERS, height=90
+            **bound("caption"), value=scene.caption, max_chars=limits.CAPTION_CHARACTERS, height=90
         )
         explanation.text_area(
             **bound("explanation"),
             value=scene.explanation,
-            max_chars=decks.EXPLANATION_CHARACTERS,
+            max_chars=limits.EXPLANATION_CHARACTERS,
             height=90,
         )
         names = _offered_controls(scene)
@@ -230,7 +230,7 @@ def deck_editor() -> None:
     words, own = session.words(), open_deck()
     with st.container(key="deck-editor", width=1200):
         _file_row()
-        st.caption(words("deck.about", scenes=decks.MOST_SCENES, size=limits.FILE_BYTES >> 20))
+        st.caption(words("deck.about", scenes=limits.DECK_SCENES, size=limits.FILE_BYTES >> 20))
         # Always one line, so that the first edit moves nothing from under the pointer.
         unsaved = f":orange[:material/warning:] {words('deck.unsaved')}"
         st.markdown(unsaved if own.unsaved else words("deck.saved"))

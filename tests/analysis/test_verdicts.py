@@ -113,7 +113,7 @@ def test_a_falling_rate_settles_on_a_crease():
 
 
 def test_a_schedule_that_ends_early_stops_short():
-    assert on_valley(200, runner={"schedule": "cosine"}, lr=0.02).reason is Reason.STOPPED
+    assert on_valley(200, runner={"schedule": "cosine"}, lr=0.02).reason is Reason.SPENT
 
 
 @pytest.mark.parametrize("seed", range(8))

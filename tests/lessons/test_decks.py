@@ -4,7 +4,7 @@ import pytest
 
 from optim_core import limits
 from ravine.errors import ScenarioError
-from ravine.lessons.deck import MOST_SCENES, read_deck
+from ravine.lessons.deck import read_deck
 from ravine.ui.deck import OpenDeck, keyed
 from ravine.wording import LANGUAGES, Words
 
@@ -59,7 +59,7 @@ def test_a_bad_file_names_its_fault(name):
 def test_a_change_past_a_limit_leaves_the_open_deck_as_it_was(monkeypatch):
     own, (scene,) = OpenDeck(), read_deck(file(SCENE)).scenes
     assert not own.unsaved
-    assert own.change(lambda: keyed([scene] * MOST_SCENES))
+    assert own.change(lambda: keyed([scene] * limits.DECK_SCENES))
     before = own.scenes
     assert not own.change(lambda: own.scenes | keyed([scene]))
     assert "up to 100 scenes" in str(own.error)

@@ -6,9 +6,10 @@ from typing import Annotated, Any, Literal
 
 from pydantic import Field
 
+from optim_core import limits
 from ravine import links
 from ravine.errors import ScenarioError
-from ravine.lessons.deck import MOST_SCENES, Caption, Explanation
+from ravine.lessons.deck import Caption, Explanation
 from ravine.lessons.lesson import DECK, Lesson, find_lesson, lessons
 from ravine.lessons.telling import goal_state, told
 from ravine.scenario import Scenario
@@ -22,7 +23,7 @@ Phase = Literal["predict", "play", "explain"]
 
 class OwnScene(Model):
     title: Label
-    count: Annotated[int, Field(ge=1, le=MOST_SCENES)]  # of the deck's scenes
+    count: Annotated[int, Field(ge=1, le=limits.DECK_SCENES)]  # of the deck's scenes
     caption: Caption
     explanation: Explanation
 

@@ -18,7 +18,7 @@ Options = Settings
 
 # In tape instructions: some tens of milliseconds, after which the visitor's other requests get a
 # turn. The first is shorter, so that a drag shows at once.
-_FIRST_TURN, _TURN = 40_000_000, 200_000_000
+_FIRST_TURN, _TURN = 30_000_000, 300_000_000
 _LEAST_CELLS = 4
 
 # Finished sheets only, which nobody changes. A slider moves one runner, and a class opens one link.
