@@ -9,7 +9,7 @@ from ravine.paths import PACKAGE
 
 ENGLISH = "en"
 _LOCALES = PACKAGE / "locales"
-LANGUAGES = tuple(sorted({path.name.split(".")[0] for path in _LOCALES.glob("*.toml")}))
+LANGUAGES = tuple(sorted(path.stem for path in _LOCALES.glob("*.toml")))
 
 
 def _flattened(table: Mapping[str, Any], prefix: str = "") -> Iterator[tuple[str, str]]:
@@ -22,8 +22,7 @@ def _flattened(table: Mapping[str, Any], prefix: str = "") -> Iterator[tuple[str
 
 @cache
 def entries(language: str) -> dict[str, str]:
-    tables = (tomllib.loads(path.read_text("utf-8")) for path in _LOCALES.glob(f"{language}.*toml"))
-    return {key: value for table in tables for key, value in _flattened(table)}
+    return dict(_flattened(tomllib.loads((_LOCALES / f"{language}.toml").read_text("utf-8"))))
 
 
 class Words:

@@ -53,7 +53,9 @@ class LossAxis:
             return [(k, ("≤" if k == bottom else "") + power_of_ten(k)) for k in powers]
         first = round(math.log10(self.unit)) + 1
         powers = range(first, min(308, first + math.ceil(max(high, -low)) + 1), every)
-        signed = [(s * 10.0**k, f"{'−' * (s < 0)}{power_of_ten(k)}") for k in powers for s in (1, -1)]
+        signed = [
+            (s * 10.0**k, f"{'−' * (s < 0)}{power_of_ten(k)}") for k in powers for s in (1, -1)
+        ]
         return [(0.0, "0"), *((float(self.place(value)), label) for value, label in signed)]
 
 

@@ -6,7 +6,6 @@ For a longer run: python -m tests.formula.test_fuzz COUNT [SEED]
 import random
 import re
 import sys
-import tomllib
 from pathlib import Path
 
 import pytest
@@ -16,14 +15,12 @@ from optim_core.formula import RuleReading, read_formula, read_loss, read_model,
 from optim_core.formula.functions import SPELLINGS as FUNCTIONS
 from optim_core.formula.symbols import SYMBOLS
 from optim_core.graph import BINARY, UNARY
+from ravine.wording import LANGUAGES, entries
 from tests.formula.test_rules import RULES
 from tests.formula.test_surfaces import REFUSALS, SPELLINGS
 
 ROOT = Path(__file__).parents[2]
-WORDING = [
-    tomllib.loads((ROOT / f"ravine/locales/{language}.formula.toml").read_text(encoding="utf-8"))
-    for language in ("en", "zh")
-]
+WORDING = [entries(language) for language in LANGUAGES]
 SEEDS = {
     read_formula: [text.replace("▸", "") for text, _ in SPELLINGS + REFUSALS],
     read_rule: [text for texts in RULES.values() for text in texts],
@@ -60,7 +57,7 @@ def check(read, text):
         check_error(error, text)
         return None
     for wording in WORDING:
-        assert all(wording["note"][note.code].format(**note.details) for note in reading.notes)
+        assert all(wording[f"note.{note.code}"].format(**note.details) for note in reading.notes)
     if isinstance(reading, RuleReading):
         roots, latex = [reading.x, *reading.states.values()], "".join(reading.latex)
         given = {"x", "g", "t", *(f"state:{name}" for name in reading.states)}
@@ -79,7 +76,7 @@ def check(read, text):
 
 def check_error(error, text):
     assert 0 <= error.position <= len(text)
-    assert all(wording["error"][error.code].format(**error.details) for wording in WORDING)
+    assert all(wording[f"error.{error.code}"].format(**error.details) for wording in WORDING)
 
 
 def fuzz(read, count, seed):
@@ -103,7 +100,10 @@ def test_every_code_is_worded_in_both_languages():
     source = "".join(p.read_text("utf-8") for p in (ROOT / "optim_core/formula").glob("*.py"))
     codes = set(re.findall(r'"((?:formula|rule|model|loss)_\w+)"', source))
     for wording in WORDING:
-        assert {*wording["error"], *wording["note"]} == codes
+        keys = (
+            re.fullmatch(r"(?:error|note)\.((?:formula|rule|model|loss)_\w+)", k) for k in wording
+        )
+        assert {key[1] for key in keys if key} == codes
 
 
 if __name__ == "__main__":
