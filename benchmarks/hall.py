@@ -2,11 +2,13 @@
 
 The load comes from this process, which shares the cores with the server. A dragger sends its next
 position as soon as it has an answer, up to 60 times a second, as the stage does.
+Then 10,000 formulas follow, to see whether memory stays flat; --quick leaves that out.
 """
 
 import asyncio
 import itertools
 import json
+import sys
 import time
 from contextlib import AsyncExitStack
 
@@ -89,7 +91,8 @@ async def many_formulas(server, count=10_000):
     async with open_socket(server, "ravine/live") as live:
         for k in range(1, count + 1):
             formula = f"{1 + k / count} x^2 + sin({k % 7 + 1} y)/9 + y^2 + a x y/{k + 1}"
-            scenario = {"surface": {"formula": formula}, "runners": [{"optimizer": "adam"}]}
+            runner = {"optimizer": "adam", "params": {"lr": 0.1}}
+            scenario = {"surface": {"formula": formula}, "runners": [runner]}
             await live.send(request(scenario, k, parts=parts))
             while b'"done"' not in (answer := await live.recv())[:60]:
                 pass
@@ -99,6 +102,6 @@ async def many_formulas(server, count=10_000):
 
 
 if __name__ == "__main__":
-    for part in (hall, many_formulas):
+    for part in (hall, many_formulas)[: 1 if "--quick" in sys.argv else 2]:
         with Server() as running:
             asyncio.run(part(running))

@@ -28,8 +28,9 @@ def files() -> dict[str, Path]:
 def folder() -> str:
     """Relative to the page, so that it holds under any sub-path."""
     digest = hashlib.sha256()
-    for path in files().values():
-        digest.update(path.read_bytes())
+    for name, path in files().items():
+        with path.open("rb") as file:
+            digest.update(file.read(1000 if name == PLOTLY else -1))  # its header has its version
     return f"ravine/static/{digest.hexdigest()[:12]}/"
 
 

@@ -1,6 +1,7 @@
 """Starting up: the greeting, the browser, and loading the kernels while the page loads."""
 
 import asyncio
+import sys
 import threading
 import webbrowser
 from collections.abc import AsyncIterator
@@ -32,6 +33,8 @@ def _warm_up() -> None:
 @asynccontextmanager
 async def lifespan(_app: object) -> AsyncIterator[None]:
     words = Words()
+    # A drag gives up the GIL at every kernel call, and should not wait 5 ms to get it back.
+    sys.setswitchinterval(0.0005)
     threading.Thread(target=_warm_up, name="ravine-warm-up", daemon=True).start()
     print(words("server.ready", url=address.url()), flush=True)
     if lan := address.lan_url():

@@ -31,6 +31,7 @@ from ravine.wording import ENGLISH, Words
 
 _QUICK_WORK = 3_000_000  # tape instructions: a few milliseconds
 _QUICK_POINT = 5000  # for one point of the landscape
+_GIVE_WAY, _CROWD = 0.06, 30  # seconds after each piece, once that many drags are waiting
 _MOST_CHANNELS = 8
 _SLOW, _PROGRESS_AFTER, _PROGRESS_EVERY = 0.03, 0.25, 0.1  # seconds
 _TOO_BIG, _BAD_MESSAGE = 1009, 1008  # WebSocket close codes
@@ -60,9 +61,17 @@ class Message(Model):
 
 class _Job(Work):
     share = 0.0
+    heavy = False
+    drags = 0  # of all visitors, that are waiting for the quick thread
 
     def __init__(self) -> None:
-        super().__init__(lambda share: setattr(self, "share", share))
+        super().__init__(self._reached)
+
+    def _reached(self, share: float) -> None:
+        self.share = share
+        # Heavy work waits for drags between its pieces, but never so long that it starves.
+        if self.heavy and _Job.drags:
+            time.sleep(_GIVE_WAY * min(1, _Job.drags / _CROWD))
 
 
 def _is_heavy(request: frame.Request) -> bool:
@@ -130,7 +139,7 @@ class Connection:
     async def _answer(self, message: Message, job: _Job) -> None:
         loop, answers = asyncio.get_running_loop(), self._answers(message, job)
         # A visitor whose last answer was slow does not get to hold up the quick thread again.
-        heavy = message.task is not None or self._was_slow
+        job.heavy = message.task is not None or self._was_slow
 
         def advance() -> bytes | None:
             begin = time.thread_time()
@@ -141,10 +150,14 @@ class Connection:
             return answer
 
         async def take_turn() -> bytes | None:
-            if not heavy:
+            if job.heavy:
+                async with self._heavy_turn:
+                    return await loop.run_in_executor(_heavy, advance)
+            _Job.drags += 1
+            try:
                 return await loop.run_in_executor(_quick, advance)
-            async with self._heavy_turn:
-                return await loop.run_in_executor(_heavy, advance)
+            finally:
+                _Job.drags -= 1
 
         timer: asyncio.TimerHandle
 
@@ -161,7 +174,7 @@ class Connection:
         try:
             while (answer := await take_turn()) != b"":
                 if answer is None:
-                    heavy = True
+                    job.heavy = True
                 else:
                     await self._send(answer)
                     if message.task is None:

@@ -1,30 +1,44 @@
 """Ravine's own addresses, and the origin check in front of all addresses."""
 
-import mimetypes
+import asyncio
 from urllib.parse import urlsplit
 
 import streamlit as st
 from starlette.datastructures import Headers
 from starlette.middleware import Middleware
 from starlette.requests import Request
-from starlette.responses import Response
+from starlette.responses import HTMLResponse, Response
 from starlette.routing import BaseRoute, Route, WebSocketRoute
 from starlette.types import ASGIApp, Receive, Scope, Send
 from starlette.websockets import WebSocket, WebSocketClose
 
+from ravine.paths import PAGES
 from ravine.server import assets
 from ravine.server.lifespan import loaded
+from ravine.server.page import page_source
 
-_FOREVER = {"Cache-Control": "public, max-age=31536000, immutable"}
+_FOREVER = {"Cache-Control": "public, max-age=31536000, immutable", "Vary": "Accept-Encoding"}
 
 
-def _static(request: Request) -> Response:
+async def _static(request: Request) -> Response:
     name = request.path_params["name"]
     if name not in assets.files():
         return Response(status_code=404)
-    kind = "text/javascript" if name.endswith(".js") else mimetypes.guess_type(name)[0]
-    headers = _FOREVER | {"Content-Encoding": "gzip"}
-    return Response(assets.compressed(name), media_type=kind, headers=headers)
+    kind = "text/javascript" if name.endswith(".js") else "text/css"
+    if _is_from_this_computer(request) or "gzip" not in request.headers.get("accept-encoding", ""):
+        content, encoding = assets.files()[name].read_bytes(), "identity"
+    else:
+        content, encoding = await asyncio.to_thread(assets.compressed, name), "gzip"
+    return Response(content, media_type=kind, headers=_FOREVER | {"Content-Encoding": encoding})
+
+
+def _is_from_this_computer(request: Request) -> bool:
+    """Then compressing costs more time than it saves."""
+    return request.url.hostname in ("localhost", "127.0.0.1", "::1")
+
+
+async def _page(_request: Request) -> Response:
+    return HTMLResponse(page_source(), headers={"Cache-Control": "no-cache"})
 
 
 def _thumbnail(request: Request) -> Response:
@@ -47,8 +61,10 @@ async def _live(socket: WebSocket) -> None:
 
 
 def routes() -> list[BaseRoute]:
-    base = "/".join(["", *filter(None, st.get_option("server.baseUrlPath").split("/")), "ravine"])
+    root = "/".join(["", *filter(None, st.get_option("server.baseUrlPath").split("/")), ""])
+    base = root + "ravine"
     return [
+        *(Route(root + name, _page) for name in ("", *PAGES[1:])),
         Route(base + "/static/{version}/{name:path}", _static),
         Route(base + "/thumbnails/{name}.png", _thumbnail),
         WebSocketRoute(base + "/live", _live),

@@ -2,11 +2,9 @@
 
 import streamlit as st
 
-from ravine.paths import PACKAGE, SITE
+from ravine.paths import PACKAGE, PAGES, SITE
 from ravine.server.lifespan import imported
 from ravine.wording import ENGLISH, Words
-
-PAGES = ("race", "anatomy", "escape", "maps", "lessons", "reference")
 
 _STYLE = (PACKAGE / "ui" / "shell.css").read_text("utf-8")
 
@@ -41,7 +39,6 @@ def show_page() -> None:
     pages = [
         st.Page(page_file(name), title=words(f"page.{name}"), default=name == PAGES[0])
         for name in PAGES
-        if (SITE / "pages" / f"{name}.py").exists()
     ]
     page = st.navigation(pages, position="top")
     st.logo(str(PACKAGE / "ui" / "icon.png"))

@@ -150,9 +150,10 @@ export class Chart {
 
   /**
    * @param {object[]} traces
-   * @param {object} layout
+   * @param {object | (() => object)} layout a function, if it depends on the chart's size
    */
   async draw(traces, layout) {
+    await null; // the other parts fill their places first, which settles this one's size
     const { theme, scale, font } = this.#stage;
     const [width, height] = this.size;
     if (!width || !height) return;
@@ -171,7 +172,12 @@ export class Chart {
       modebar: { bgcolor: theme.paper, color: theme.contour, activecolor: theme.ink },
       showlegend: false,
     };
-    await Plotly.react(this.plot, traces, { ...base, ...layout }, CONFIG);
+    await Plotly.react(
+      this.plot,
+      traces,
+      { ...base, ...(typeof layout === "function" ? layout() : layout) },
+      CONFIG,
+    );
     if (!this.#listening) {
       this.#listening = true;
       this.plot.on("plotly_relayouting", () => this.#moved());
@@ -242,7 +248,8 @@ export class Chart {
  * @param {import("./stage.js").Stage} stage
  * @param {Chart} chart
  * @param {() => void} draw
- * @returns {(stale: boolean) => void} says whether the copies are out of date
+ * @returns {(stale: boolean, within?: number) => void} says whether the copies are out of date,
+ *   and perhaps in how many ms to catch up even during playback
  */
 export function whenWanted(stage, chart, draw) {
   let [stale, timer] = [false, 0];
@@ -257,8 +264,11 @@ export function whenWanted(stage, chart, draw) {
     "pointermove",
     (/** @type {PointerEvent} */ event) => event.buttons || catchUp(),
   );
-  return (isStale) => {
+  return (isStale, within) => {
     stale = isStale;
     whenIdle();
+    if (!stale || !within) return;
+    clearTimeout(timer);
+    timer = setTimeout(catchUp, within);
   };
 }

@@ -29,15 +29,17 @@ async function loadPart(script) {
 /** @param {any} component */
 function create(component) {
   const parent = component.parentElement;
-  const stage = new Stage(parent, loadPart, (name, value) =>
+  const load = (/** @type {string} */ script) => loadPart(script).finally(fill);
+  const stage = new Stage(parent, load, (name, value) =>
     entry.component.setTriggerValue(name, value),
   );
   // The stage fills what the page's own rows leave of the window.
-  const watcher = new ResizeObserver(() => {
+  const fill = () => {
     const scrolled = parent.closest("[data-testid=stMain]")?.scrollTop ?? 0;
     const top = Math.round(parent.getBoundingClientRect().top + scrolled);
-    requestAnimationFrame(() => stage.root.style.setProperty("--rv-top", `${top}px`));
-  });
+    stage.root.style.setProperty("--rv-top", `${top}px`);
+  };
+  const watcher = new ResizeObserver(() => requestAnimationFrame(fill));
   watcher.observe(parent.closest("[data-testid=stMainBlockContainer]") ?? parent);
   const entry = { stage, component, watcher };
   Object.assign(stage.root, { stage }); // for tests and the console

@@ -9,7 +9,11 @@ export let Plotly = /** @type {any} */ (window).Plotly;
 export function loadPlotly(src) {
   return new Promise((resolve, error) => {
     const load = () => resolve((Plotly = /** @type {any} */ (window).Plotly));
-    document.head.append(el("script", { src, load, error }));
+    /** @type {any} the page may have started it already: see server/page.py */
+    const early = document.querySelector("script#rv-plotly");
+    if (!early) document.head.append(el("script", { src, load, error }));
+    else if (early.Plotly) resolve((Plotly = early.Plotly));
+    else early.addEventListener("load", load);
   });
 }
 

@@ -9,12 +9,15 @@ import { Status } from "./status.js";
  * What a part's `attach(stage)` returns. All hooks are optional.
  * @typedef {object} Part
  * @property {() => void | Promise<unknown>} [frame] the frame, the theme or the dragging changed
+ * @property {boolean} [unhurried] during a drag, call `frame` only a few times a second
  * @property {() => void} [paint] called after `frame`, and whenever the clock moves
  * @property {() => void} [connection] the socket opened or closed
  * @property {() => void} [dispose]
  */
 
 const SLOTS = { top: "", landscape: "left", under: "left", side: "right", list: "right" };
+
+const [PAUSE, LONGEST_LAG] = [60, 200]; // ms: unhurried parts catch up after either
 
 export class Stage {
   /** @type {any} */
@@ -37,6 +40,7 @@ export class Stage {
   #partsKey = "";
   #subject = "";
   #drawn = 0;
+  #catchUp = { timer: 0, last: 0 };
   #queue = Promise.resolve();
 
   /**
@@ -234,7 +238,10 @@ export class Stage {
   async #show(frame, isNew) {
     this.frame = frame;
     this.clock.resize(frame.scenario.steps);
-    await Promise.all(this.#parts.map((part) => part.frame?.()));
+    // Tables cost the browser more than pictures do, and nobody reads them 60 times a second.
+    const waiting = this.#parts.filter((part) => part.unhurried && this.dragging);
+    await Promise.all(this.#parts.map((part) => waiting.includes(part) || part.frame?.()));
+    this.#catchUpLater(waiting);
     const { id, formula, model } = frame.scenario.surface;
     const subject = JSON.stringify([id, formula, model]);
     const begins = subject !== this.#subject && this.setup.autoplay;
@@ -242,6 +249,20 @@ export class Stage {
     if (begins) this.clock.begin();
     else this.paint();
     if (isNew) this.root.dataset.drawn = String(++this.#drawn);
+  }
+
+  /** @param {Part[]} parts */
+  #catchUpLater(parts) {
+    const now = performance.now();
+    clearTimeout(this.#catchUp.timer);
+    if (!parts.length) this.#catchUp.last = now;
+    else {
+      const catchUp = () => {
+        this.#catchUp.last = performance.now();
+        for (const part of parts) if (this.#parts.includes(part)) part.frame?.();
+      };
+      this.#catchUp.timer = setTimeout(catchUp, now - this.#catchUp.last > LONGEST_LAG ? 0 : PAUSE);
+    }
   }
 
   #readStyle() {

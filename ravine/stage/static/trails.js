@@ -1,9 +1,10 @@
 /** Runners on a chart: the whole line faintly, the part played so far in full, and a head. */
 
 import { paintLabels } from "./labels.js";
-import { clear, paintArrow, paintMarker, pixelOf, strokeLine } from "./paint.js";
+import { pixelOf, strokeLine } from "./lines.js";
+import { clear, paintArrow, paintMarker } from "./paint.js";
 
-/** @typedef {import("./paint.js").Line} Line */
+/** @typedef {import("./lines.js").Line} Line */
 /**
  * @typedef {object} Trail
  * @property {Line & {$key?: string}} line one point a step

@@ -2,7 +2,7 @@
 
 import { el, format, setText } from "../dom.js";
 import { paintLabels } from "../labels.js";
-import { pixelOf, strokeLine } from "../paint.js";
+import { pixelOf, strokeLine } from "../lines.js";
 
 const ENDS = ["A", "B"];
 const INSET = [186, 96];

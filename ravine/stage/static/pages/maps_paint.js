@@ -1,7 +1,8 @@
 /** Paints the maps: cells, curves, theory's marks and the current setting. */
 
 import { paintLabels } from "../labels.js";
-import { clear, paintMarker, strokeLine } from "../paint.js";
+import { strokeLine } from "../lines.js";
+import { clear, paintMarker } from "../paint.js";
 import { cellPlaces } from "./maps_figure.js";
 
 /** @typedef {import("./maps.js").Maps} Maps */

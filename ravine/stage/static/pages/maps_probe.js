@@ -1,7 +1,8 @@
 /** Pointing at a cell, by mouse, touch or keys: its run is previewed, and a click opens it. */
 
 import { el, format } from "../dom.js";
-import { clear, paintMarker, pixelOf, strokeLine, swatch } from "../paint.js";
+import { pixelOf, strokeLine } from "../lines.js";
+import { clear, paintMarker, swatch } from "../paint.js";
 import { paintCross, paintRing } from "./maps_paint.js";
 
 /** @typedef {{pane: number, column: number, row: number}} Cell */

@@ -3,7 +3,7 @@
 import { Chart, whenWanted } from "../chart.js";
 import { ControlGroup } from "../controls.js";
 import { el, setText } from "../dom.js";
-import { pixelOf } from "../paint.js";
+import { pixelOf } from "../lines.js";
 import { asText } from "../plotly.js";
 import { hoverTrace, Trails } from "../trails.js";
 
@@ -34,13 +34,14 @@ export function attach(stage) {
     stage.paint();
   }
 
-  function draw() {
+  /** @param {boolean} [axesOnly] what hovering reads can follow when it is wanted */
+  function draw(axesOnly = false) {
     const { curves } = stage.frame;
     const { scale } = stage;
-    Object.assign(drawn, { meaning: meaning(), axes: axes(), lines: lines() });
-    setStale(false);
+    Object.assign(drawn, { meaning: meaning(), axes: axes(), lines: axesOnly ? "" : lines() });
+    setStale(axesOnly);
     const hover = `<b>%{meta[0]}</b><br>${stage.say("stage.step")} %{customdata[0]}<br>${stage.say("stage.loss")} %{customdata[1]:.6~g}<extra></extra>`;
-    const traces = trails.trails.map((trail, index) => ({
+    const traces = (axesOnly ? [] : trails.trails).map((trail, index) => ({
       ...hoverTrace(
         trail,
         stage.colour(trail.run),
@@ -94,7 +95,8 @@ export function attach(stage) {
       switches.show(curves.controls);
       trails.set(curves.lines.map(trailOf), lines());
       // During a drag the axes hold still, unless they would no longer read true.
-      if (drawn.meaning !== meaning() || (drawn.axes !== axes() && !stage.dragging)) await draw();
+      if (drawn.meaning !== meaning() || (drawn.axes !== axes() && !stage.dragging))
+        await draw(true);
       else setStale(drawn.lines !== lines());
     },
     paint: () => trails.paint(),

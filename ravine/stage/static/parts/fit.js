@@ -2,7 +2,8 @@
 
 import { Chart } from "../chart.js";
 import { el, setText } from "../dom.js";
-import { clear, strokeLine, traceMarker } from "../paint.js";
+import { strokeLine } from "../lines.js";
+import { clear, traceMarker } from "../paint.js";
 import { PointEditor } from "../point_editor.js";
 
 /** @param {import("../stage.js").Stage} stage */

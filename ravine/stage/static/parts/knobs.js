@@ -18,6 +18,7 @@ export function attach(stage) {
   more.element.hidden = true;
   stage.slots.under.append(el("div", { class: "rv-knobs" }, main.element, opener, more.element));
   return {
+    unhurried: true,
     frame() {
       main.show(stage.frame.knobs.main);
       more.show(stage.frame.knobs.more);

@@ -5,13 +5,19 @@ import { contourTrace, inPane, paneLayout } from "../contours.js";
 import { ControlGroup } from "../controls.js";
 import { el, format, setText } from "../dom.js";
 import { shade } from "../ground.js";
-import { clear, paintMarker, strokeLine, swatch } from "../paint.js";
+import { strokeLine } from "../lines.js";
+import { clear, paintMarker, swatch } from "../paint.js";
 import { asText } from "../plotly.js";
 import { hoverTrace, Trails } from "../trails.js";
 
+const SOON = 150; // ms
+
 /** @param {import("../stage.js").Stage} stage */
 export function attach(stage) {
-  const chart = new Chart(stage, stage.say("stage.landscape"), { resized: redraw, zoomed });
+  const chart = new Chart(stage, stage.say("stage.landscape"), {
+    resized: () => redraw(true),
+    zoomed,
+  });
   const ground = chart.layer(1);
   const trails = new Trails(stage, chart, { dots: true });
   const setStale = whenWanted(stage, chart, redraw);
@@ -33,7 +39,7 @@ export function attach(stage) {
   /** @type {number[] | null} */
   let zoom = null;
   let [home, zoomTimer] = ["", 0];
-  const drawn = { surface: "", runs: "", ground: "", legend: "" };
+  const drawn = { axes: "", surface: "", runs: "", ground: "", legend: "" };
 
   const runs = () => /** @type {any[]} */ (stage.frame.runs ?? []);
   const paneCount = () => (stage.scenario.view.panels && runs().length) || 1;
@@ -60,12 +66,13 @@ export function attach(stage) {
     if (zoom || !isWhole) zoomTo(isWhole ? null : range);
   }
 
-  async function redraw() {
-    await draw();
+  async function redraw(axesOnly = false) {
+    await draw(axesOnly);
     stage.paint();
   }
 
-  async function draw() {
+  /** The contours, and what hovering reads. */
+  function traces() {
     const count = paneCount();
     const contour = contourTrace(stage, count > 6 ? 3 : count > 1 ? 2 : 1);
     const where = `(%{x:.6~g}, %{y:.6~g})<br>${stage.say("stage.loss")}`;
@@ -78,19 +85,29 @@ export function attach(stage) {
       marker: { symbol: mark.symbol, color: stage.theme.ink, size: 9 },
       hovertemplate: `<b>${mark.name}</b><br>${where} %{customdata:.6~g}<extra></extra>`,
     }));
-    const traces = [...Array(count).keys()].flatMap((pane) =>
-      [contour, ...marks].map((trace) => ({ ...trace, ...inPane(pane) })),
+    const hover = `<b>%{meta[0]}</b><br>${stage.say("stage.step")} %{customdata[0]}<br>${where} %{customdata[1]:.6~g}<extra></extra>`;
+    const paths = trails.trails.map((trail) => ({
+      ...hoverTrace(trail, stage.colour(trail.run), trail.run.loss, hover),
+      ...inPane(trail.pane),
+      meta: [asText(trail.run.label)],
+    }));
+    return [...inEveryPane([contour, ...marks]), ...paths];
+  }
+
+  /** @param {object[]} list */
+  function inEveryPane(list) {
+    return [...Array(paneCount()).keys()].flatMap((pane) =>
+      list.map((trace) => ({ ...trace, ...inPane(pane) })),
     );
-    for (const trail of trails.trails) {
-      const hover = `<b>%{meta[0]}</b><br>${stage.say("stage.step")} %{customdata[0]}<br>${where} %{customdata[1]:.6~g}<extra></extra>`;
-      const trace = hoverTrace(trail, stage.colour(trail.run), trail.run.loss, hover);
-      traces.push({ ...trace, ...inPane(trail.pane), meta: [asText(trail.run.label)] });
-    }
-    Object.assign(drawn, { surface: surfaceKey(), runs: runsKey() });
-    setStale(false);
-    await chart.draw(
-      traces,
-      paneLayout(stage, chart, count, zoom ?? stage.scenario.surface.window),
+  }
+
+  /** @param {boolean} [axesOnly] the canvas then stands in, until Plotly's contours follow */
+  async function draw(axesOnly = false) {
+    if (axesOnly) Object.assign(drawn, { axes: surfaceKey(), surface: "" });
+    else Object.assign(drawn, { axes: surfaceKey(), surface: surfaceKey(), runs: runsKey() });
+    setStale(axesOnly, SOON);
+    await chart.draw(axesOnly ? inEveryPane([{ type: "scatter" }]) : traces(), () =>
+      paneLayout(stage, chart, paneCount(), zoom ?? stage.scenario.surface.window),
     );
     // Plotly's "reset" goes back to the first range that it saw, which may have been a zoom.
     const [x0, x1, y0, y1] = stage.scenario.surface.window;
@@ -192,7 +209,8 @@ export function attach(stage) {
       switches.show(stage.frame.runs ? landscape.controls : []);
       showLegend();
       trails.set(runs().map(trailOf), runsKey());
-      if (drawn.surface !== surfaceKey() && !stage.dragging) await draw();
+      if (drawn.axes !== surfaceKey() && !stage.dragging) await draw(!zoom);
+      else if (drawn.surface !== surfaceKey()) setStale(true, SOON);
       else setStale(drawn.runs !== runsKey());
     },
     paint() {

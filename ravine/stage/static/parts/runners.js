@@ -129,6 +129,7 @@ export function attach(stage) {
   /** @type {ReturnType<typeof runnerRows>[]} */
   const rows = [];
   return {
+    unhurried: true,
     frame() {
       const count = stage.frame.runs.length;
       const added = rows.length > 0 && count === rows.length + 1;

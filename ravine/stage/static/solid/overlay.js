@@ -2,7 +2,8 @@
 
 import { el, format } from "../dom.js";
 import { paintLabels } from "../labels.js";
-import { clear, paintArrow, paintMarker, strokeLine } from "../paint.js";
+import { strokeLine } from "../lines.js";
+import { clear, paintArrow, paintMarker } from "../paint.js";
 import { paintMarks } from "./marks.js";
 import { Route } from "./route.js";
 

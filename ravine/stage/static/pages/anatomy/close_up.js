@@ -1,7 +1,8 @@
 /** Paints one step: its parts tip to tail, and what else the rule looked at. */
 
 import { format } from "../../dom.js";
-import { paintArrow, paintMarker, pixelOf, strokeLine } from "../../paint.js";
+import { pixelOf, strokeLine } from "../../lines.js";
+import { paintArrow, paintMarker } from "../../paint.js";
 import { Lettering } from "./lettering.js";
 
 /** @typedef {import("./moment.js").Moment} Moment */

@@ -1,7 +1,8 @@
 /** Small plots over time, with a cursor at the step shown. Pressing one goes to that step. */
 
 import { el, format, onDrag, setText } from "../../dom.js";
-import { paintMarker, strokeLine } from "../../paint.js";
+import { strokeLine } from "../../lines.js";
+import { paintMarker } from "../../paint.js";
 import { Sheet } from "./sheet.js";
 import { typeset } from "./worked.js";
 
