@@ -144,9 +144,8 @@ def main():
         page.close()
         plain = plain_version(browser, large)
         print(f"{'st.slider + st.plotly_chart':32}{spread(plain)}")
-        print(
-            f"Ravine's p95 is {np.median(plain) / np.percentile(results[0], 95):.0f}x quicker than its median"
-        )
+        ratio = np.median(plain) / np.percentile(results[0], 95)
+        print(f"Ravine's p95 is {ratio:.0f}x quicker than its median")
 
 
 if __name__ == "__main__":

@@ -64,9 +64,19 @@ def run_one(scene: Scene, runner: Runner) -> Run:
         evaluations=_evaluations(plan, trace, count),
         target=_finite_point(verdicts.targets[0]),
         beyond=_finite_point(trace.points[:, count, 0]) if count <= plan.steps else None,
+        missed_lowest=Reason(verdicts.reasons[0]) is Reason.MINIMUM
+        and _misses_lowest(scene, verdicts),
         repeated_paths=paths if repeats > 1 else None,
         repeated_losses=losses if repeats > 1 else None,
     )
+
+
+def _misses_lowest(scene: Scene, verdicts: Verdicts) -> bool:
+    minima = [point.loss for point in scene.ground.stationary if point.kind == "minimum"]
+    if len(minima) < 2:
+        return False
+    excess = scene.surface.values(verdicts.targets[0]) - min(minima)
+    return bool(excess > 1e-6 * scene.terrain.relief)
 
 
 def _finite_point(point: np.ndarray) -> tuple[float, float] | None:

@@ -36,6 +36,7 @@ class Run:
     evaluations: Evaluations
     target: tuple[float, float] | None  # the stationary point that it ended at or beside
     beyond: tuple[float, float] | None  # the point after the path's last, where the loss is none
+    missed_lowest: bool  # it settled at a minimum, and the window holds a lower one
     # With `repeats`: [seed, step, axis] and [seed, step], NaN after a run stops being finite.
     repeated_paths: np.ndarray | None = None
     repeated_losses: np.ndarray | None = None
@@ -64,7 +65,7 @@ class Run:
 
     def verdict(self, words: Words) -> str:
         """The outcome in plain words."""
-        key = f"verdict.{self.reason.name.lower()}"
+        key = f"verdict.{'local_minimum' if self.missed_lowest else self.reason.name.lower()}"
         return words(key, step=self.steps_needed, next=len(self.path))
 
     def to_dict(self) -> dict[str, Any]:

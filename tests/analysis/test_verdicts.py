@@ -5,7 +5,7 @@ import pytest
 
 import ravine
 from optim_core.analysis.verdict import Reason
-from ravine.wording import LANGUAGES, entries
+from ravine.wording import LANGUAGES, Words, entries
 
 VALLEY = "0.1x^2 + 2y^2"  # curvatures 0.2 and 4
 
@@ -141,3 +141,12 @@ def test_a_wide_swing_that_does_not_grow_is_no_divergence(lr, steps):
     runners = [{"optimizer": "rmsprop", "params": {"lr": lr, "rho": 0.95}}]
     scenario = {"surface": surface, "start": [-5.2, 2.4], "steps": steps, "runners": runners}
     assert ravine.run(scenario).runners[0].outcome == "oscillating"
+
+
+@pytest.mark.parametrize(("start", "says"), [(1.5, "In a local minimum"), (-1.5, "Settled at a")])
+def test_the_words_tell_a_local_minimum_from_the_lowest(start, says):
+    surface = {"formula": "(x^2 - 1)^2 + 0.3x + y^2"}  # the tilt lowers the left well
+    runners = [{"optimizer": "gd", "params": {"lr": 0.05}}]
+    (run,) = ravine.run({"surface": surface, "start": [start, 1], "runners": runners}).runners
+    assert run.outcome == "converged"
+    assert run.verdict(Words()).startswith(says)

@@ -35,13 +35,14 @@ function sprite(stage, { text, colour }) {
  * @param {import("./stage.js").Stage} stage
  * @param {CanvasRenderingContext2D} pen
  * @param {{left: number, top: number, width: number, height: number}} box they stay inside it
- * @param {Label[]} labels earlier ones get the better places
+ * @param {Label[]} labels they keep clear of each other and of each other's points
  */
 export function paintLabels(stage, pen, box, labels) {
   const [gap, row] = [8 * stage.scale, 15 * stage.scale];
   /** @type {{left: number, top: number, width: number}[]} */
-  const placed = [];
-  for (const label of labels) {
+  const placed = labels.map(({ x, y }) => ({ left: x - gap / 2, top: y - 0.65 * row, width: gap }));
+  // From the top down, so that names stand in the order of their curves.
+  for (const label of labels.toSorted((a, b) => Math.round((a.y - b.y) / 3))) {
     const picture = sprite(stage, label);
     const [width, height] = [picture.width / devicePixelRatio, picture.height / devicePixelRatio];
     const fitsRight = label.x + gap + width <= box.left + box.width;
@@ -50,8 +51,8 @@ export function paintLabels(stage, pen, box, labels) {
       Math.max(label.y - height + gap / 4, box.top),
       box.top + box.height - height,
     );
-    for (let attempt = 0; attempt < 4 * labels.length; attempt++) {
-      const top = wanted + (attempt % 2 ? -1 : 1) * Math.ceil(attempt / 2) * row;
+    for (let attempt = 0; attempt < 8 + 6 * labels.length; attempt++) {
+      const top = wanted + ((attempt % 2 ? 1 : -1) * Math.ceil(attempt / 2) * row) / 2;
       const free = placed.every(
         (other) =>
           Math.abs(other.top - top) >= row - 1 ||
