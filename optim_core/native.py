@@ -38,7 +38,7 @@ def _numba_type(hint: Any) -> Any:
 
 def _raw(value: Any) -> Any:
     if isinstance(value, Struct):
-        value = value.memory
+        return value.address
     return value.ctypes.data if isinstance(value, np.ndarray) else value
 
 
@@ -72,7 +72,9 @@ class Struct:
 
     def __init__(self, **fields: Any) -> None:
         self.memory: Any
-        vars(self)["memory"] = np.zeros(len(self._places), np.int64)
+        self.address: int
+        memory = (ctypes.c_int64 * len(self._places))()
+        vars(self).update(memory=memory, address=ctypes.addressof(memory))
         self._write(fields)
 
     def __setattr__(self, name: str, value: Any) -> None:
@@ -84,9 +86,9 @@ class Struct:
         for name, value in fields.items():
             place, is_float = places[name]
             if is_float:
-                memory.view(np.float64)[place] = value
+                ctypes.c_double.from_buffer(memory, 8 * place).value = value
             else:
-                memory[place] = value if isinstance(value, int) else _raw(value)
+                memory[place] = value if isinstance(value, int) else int(_raw(value))
 
 
 class Kernel:

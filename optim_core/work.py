@@ -76,6 +76,10 @@ def steps(items: Sequence[Item]) -> Iterator[Item]:
 def in_pieces(count: int, size: int, task: Callable[[int, int], None]) -> None:
     """Calls task(first, last) over 0..count, on this thread and on any helper that is free."""
     job = current()
+    if 0 < count <= size:  # the usual case in a drag, where the setting up below would be felt
+        task(0, count)
+        job.check()
+        return
     firsts = iter(range(0, count, size))
     failed = threading.Event()
 

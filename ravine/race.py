@@ -54,18 +54,17 @@ def run_one(scene: Scene, runner: Runner) -> Run:
 
     each_judged(scene.terrain, plan.but(seeds=plan.seeds + np.arange(repeats)), keep)
     ((trace, verdicts),) = first
-    count = int(verdicts.last[0]) + 1
+    count, reason = int(verdicts.last[0]) + 1, Reason(verdicts.reasons[0])
     return Run(
         runner=runner,
-        reason=Reason(verdicts.reasons[0]),
+        reason=reason,
         path=paths[0, :count].copy(),
         loss=losses[0, :count].copy(),
         settled_step=int(verdicts.settled[0]) if verdicts.settled[0] >= 0 else None,
         evaluations=_evaluations(plan, trace, count),
         target=_finite_point(verdicts.targets[0]),
         beyond=_finite_point(trace.points[:, count, 0]) if count <= plan.steps else None,
-        missed_lowest=Reason(verdicts.reasons[0]) is Reason.MINIMUM
-        and _misses_lowest(scene, verdicts),
+        missed_lowest=reason is Reason.MINIMUM and _misses_lowest(scene, verdicts),
         repeated_paths=paths if repeats > 1 else None,
         repeated_losses=losses if repeats > 1 else None,
     )

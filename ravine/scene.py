@@ -31,6 +31,7 @@ class Ground:
     def __init__(self, spec: SurfaceSpec, start: tuple[float, float] | None) -> None:
         self.spec = spec
         self._start = start
+        self._last_valued: tuple[float, float] | None = None
         self.constants = with_defaults(spec.params, spec.parameters)
         self.dataset = datasets.dataset(spec) if spec.fit else None
         if spec.fit and self.dataset:
@@ -59,6 +60,24 @@ class Ground:
     @cached_property
     def stationary(self) -> list[StationaryPoint]:
         return stationary_points(self.terrain)
+
+    @cached_property
+    def curvatures(self) -> dict[tuple[float, float], float | None]:
+        """The greatest curvature at each minimum, or None at a kink or on a flat floor."""
+        minima = [(point.x, point.y) for point in self.stationary if point.kind == "minimum"]
+        hessians = np.nan_to_num(
+            self.surface.hessians(np.reshape(minima, (-1, 2))), posinf=0, neginf=0
+        )
+        usual = (self.terrain.relief or 1) / self.terrain.size**2
+        greatest = np.linalg.eigvalsh(hessians)[:, -1].tolist()
+        smooth = (value if 1e-9 * usual < value < 1e9 * usual else None for value in greatest)
+        return dict(zip(minima, smooth, strict=True))
+
+    def has_value(self, point: tuple[float, float]) -> bool:
+        if point != self._last_valued and not np.isfinite(self.surface.values(point)):
+            return False
+        self._last_valued = point  # a drag asks about the same start again and again
+        return True
 
     @property
     def field(self) -> str:
@@ -104,7 +123,7 @@ class Scene:
         else:
             with blame(self.ground.field):
                 start = choose_start(self.ground.sketch)
-        if not np.isfinite(self.surface.values(start)):
+        if not self.ground.has_value(start):
             _ = self.terrain  # a surface with no value anywhere is the deeper cause
             raise ScenarioError("start", "start_undefined", x=start[0], y=start[1])
         return start

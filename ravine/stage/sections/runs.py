@@ -1,5 +1,6 @@
 """Each runner's path and result, which most parts read."""
 
+import math
 from functools import partial
 from typing import Any
 
@@ -28,20 +29,12 @@ def build(request: Request, _options: Options) -> list[Keyed]:
 
 def stable_rate(request: Request, run: Run) -> float | None:
     """The largest stable rate at the minimum that the run is at, or else at the nearest one."""
-    stability = run.runner.method.stability
-    minima = [(p.x, p.y) for p in request.scene.ground.stationary if p.kind == "minimum"]
+    stability, minima = run.runner.method.stability, request.scene.ground.curvatures
     if not stability or not minima:
         return None
-    near = np.array(run.target or request.scene.start)
-    hessian = request.scene.surface.hessians(minima[np.hypot(*(minima - near).T).argmin()])
-    if not np.isfinite(hessian).all():
-        return None
-    (xx, xy), (_, yy) = hessian.tolist()
-    steepest = (xx + yy) / 2 + np.hypot((xx - yy) / 2, xy)
-    smooth = (
-        1e-9 < steepest * request.scene.terrain.size**2 / (request.scene.terrain.relief or 1) < 1e9
-    )
-    return float(stability(run.runner.params) / steepest) if smooth else None
+    near = run.target or request.scene.start
+    steepest = minima[min(minima, key=lambda point: math.dist(point, near))]
+    return steepest and stability(run.runner.params) / steepest
 
 
 def _described(request: Request, label: str, run: Run) -> dict[str, Any]:

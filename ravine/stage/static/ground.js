@@ -30,7 +30,7 @@ const packed = ([red, green, blue]) => (255 << 24) | (blue << 16) | (green << 8)
  */
 export function shade(pane, landscape, theme, voidsOnly) {
   const { rows, columns, height: grid, window: edges, levels } = landscape;
-  const coarseness = Math.max(1, Math.sqrt((pane.width * pane.height) / 5e5));
+  const coarseness = Math.max(1, Math.sqrt((pane.width * pane.height) / (voidsOnly ? 1e6 : 2.5e5)));
   const [width, height] = [pane.width, pane.height].map((length) => Math.ceil(length / coarseness));
   const image = new ImageData(width, height);
   const pixels = new Int32Array(image.data.buffer);
