@@ -85,6 +85,8 @@ class FairRace:
         self.rates = (
             Axis(*options.rates, "log") if options.rates else rate_axis(scene.terrain, start, 2, 1)
         )
+        if not scene.given.steps:
+            raise ScenarioError("steps", "no_steps_to_tune")
         self.asked = self.budget = options.budget or _USUAL_BUDGETS[options.parameters]
         tunable = [runner for runner in scene.given.runners if self._axes(runner)]
         each = len(self.starts) * sum(run_work(scene.given, runner) for runner in tunable)

@@ -44,7 +44,8 @@ class Ground:
         with blame(self.field):
             window = self.spec.window or usual_window(self.spec)
             if not window and self.dataset:
-                window = fit_window(self.surface, self._start)
+                light = thinned(self.surface, _SKETCH_SAMPLES)
+                window = fit_window(light, self._start) or choose_window(light, self._start)
             terrain = Terrain(self.surface, window or choose_window(self.surface, self._start))
         if not len(terrain.survey):
             raise ScenarioError(self.field, "no_finite_value")

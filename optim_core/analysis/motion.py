@@ -64,6 +64,16 @@ def arrival(run: Course, last: int, radius: float, loss: float, slack: float) ->
 
 
 @kernel
+def longest_stay(run: Course, before: int, loss: float, slack: float) -> int:
+    """The most steps in a row, before step `before`, that were within `slack` of a loss."""
+    longest = stay = 0
+    for t in range(before):
+        stay = stay + 1 if abs(run.loss[t * run.stride] - loss) <= slack else 0
+        longest = max(longest, stay)
+    return longest
+
+
+@kernel
 def speeds_up(run: Course) -> int:
     """Whether the confirming steps grow by a steady factor, as past a stability limit."""
     if run.end < run.steps + 8:

@@ -15,6 +15,7 @@ from optim_core.analysis.motion import (
     between,
     distance,
     farthest,
+    longest_stay,
     speeds_up,
     surrounds,
     travelled,
@@ -114,6 +115,12 @@ def _at_rest(scale: Scale, run: Course, kind: int, level: float) -> int:
     since = arrival(run, run.end, NEAR * scale.size, level, slack)
     if since <= run.steps and run.end == run.steps + CONFIRMING_STEPS:
         if kind == Kind.MINIMUM and speeds_up(run):
+            return Reason.LEAVES.value
+        # Adam can rest for hundreds of steps between bursts. This rest must outlast the earlier
+        # ones, each of which ended with a loss far above the tolerance.
+        burst = arrival(run, since, math.inf, level, 10 * slack)
+        rest = longest_stay(run, burst, level, slack) if kind == Kind.MINIMUM else 0
+        if rest >= CONFIRMING_STEPS and 2 * rest >= run.end - since:
             return Reason.LEAVES.value
         run.settled = since
         return kind - Kind.MINIMUM.value + Reason.MINIMUM.value

@@ -1,9 +1,13 @@
 """A scenario as the browser holds it, and the changes that the browser sends back."""
 
+import threading
 from collections.abc import Sequence
 from typing import Any
 from weakref import WeakValueDictionary
 
+from cachetools import LRUCache
+
+from optim_core import limits
 from ravine.errors import ScenarioError, quoted
 from ravine.scenario import Data, Scenario, parse
 
@@ -11,22 +15,25 @@ Change = tuple[str, Any]  # a dotted path, such as "runners.0.params.lr", and a 
 
 MOST_POINTS_SENT = 2000
 
-# Larger tables stay here for as long as a visitor's session holds them. The key is a hash of the
-# content, so only someone who has the data can name it.
+# Larger tables stay here while a visitor's session holds them, and the latest a little longer, for
+# Back and reload. The key is a hash of the content, so only someone who had the data can name it.
 _held: WeakValueDictionary[str, Data] = WeakValueDictionary()
+_recent: LRUCache[str, Data] = LRUCache(6 * limits.DATA_ROWS, lambda data: len(data.points or ()))
+_lock = threading.Lock()
 
 
-def for_browser(scenario: Scenario) -> dict[str, Any]:
+def for_browser(scenario: Scenario, most_points: int = MOST_POINTS_SENT) -> dict[str, Any]:
     data = scenario.surface.data
-    if not data or len(data.points or ()) <= MOST_POINTS_SENT:
+    if not data or len(data.points or ()) <= most_points:
         return scenario.to_dict()
-    _held[data.key] = data
+    with _lock:
+        _held[data.key] = _recent[data.key] = data
     fields = scenario.model_dump(mode="json", exclude_none=True, exclude={"surface": {"data"}})
     fields["surface"]["data"] = data.key
     return fields
 
 
-def edited(fields: dict[str, Any], changes: Sequence[Change]) -> Scenario:
+def edited(fields: Any, changes: Sequence[Change]) -> Scenario:
     """The scenario that `for_browser` gave, with changes. It alters `fields`."""
     for path, value in changes:
         *parents, last = path.split(".")
@@ -42,7 +49,7 @@ def edited(fields: dict[str, Any], changes: Sequence[Change]) -> Scenario:
                 place[last] = value
         except (AttributeError, IndexError, TypeError, ValueError):
             raise ScenarioError(quoted(path), "invalid.extra_forbidden") from None
-    surface = fields.get("surface")
+    surface = fields.get("surface") if isinstance(fields, dict) else None
     if isinstance(surface, dict) and isinstance(key := surface.get("data"), str):
         if (data := _held.get(key)) is None:
             raise ScenarioError("", "data_gone")

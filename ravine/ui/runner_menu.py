@@ -37,15 +37,27 @@ def add_runner_menu() -> None:
 def open_rule(index: int) -> None:
     runners = session.scenario().runners
     if index in range(len(runners)) and runners[index].rule is not None:
-        st.session_state.update(editing_rule=index, rule=runners[index].rule, rule_error=None)
+        runner = runners[index]
+        st.session_state.update(
+            editing=(runner.style, runner.rule), rule=runner.rule, rule_error=None
+        )
+
+
+def _edited_index() -> int | None:
+    """Found afresh, since runners may have been removed or replaced while the editor is open."""
+    known = [(runner.style, runner.rule) for runner in session.scenario().runners]
+    editing = st.session_state.get("editing")
+    return known.index(editing) if editing in known else None
 
 
 def _close_rule() -> None:
-    st.session_state.pop("editing_rule", None)
+    st.session_state.pop("editing", None)
 
 
 def _apply_rule() -> None:
-    now, index, text = session.scenario(), st.session_state.editing_rule, st.session_state.rule
+    now, index, text = session.scenario(), _edited_index(), st.session_state.rule
+    if index is None:
+        return
 
     def with_rule() -> dict:
         runner = now.runners[index].but(rule=text, params={}, schedule=None)
@@ -57,6 +69,8 @@ def _apply_rule() -> None:
         return {**dict(now), "runners": [*now.runners[:index], runner, *now.runners[index + 1 :]]}
 
     st.session_state.rule_error = session.attempt(with_rule)
+    runner = session.scenario().runners[index]
+    st.session_state.editing = (runner.style, runner.rule)
 
 
 def _start_from(name: str) -> None:
@@ -66,10 +80,12 @@ def _start_from(name: str) -> None:
 
 def rule_editor() -> None:
     """A panel beside the stage while a rule is open, so that each edit can be seen racing."""
-    words, index = session.words(), st.session_state.get("editing_rule")
+    words, index = session.words(), _edited_index()
     runners = session.scenario().runners
-    if index is None or index >= len(runners) or (rule := runners[index].rule) is None:
+    if index is None or (rule := runners[index].rule) is None:
+        _close_rule()
         return
+    st.session_state.setdefault("rule", rule)  # Streamlit forgets it on a change of page
     with st.container(key="rule-editor", border=True, gap="small"):
         with st.container(horizontal=True, gap="xsmall", vertical_alignment="center"):
             st.caption(words("rule.start_from"), width="content")

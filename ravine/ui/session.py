@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable
+from contextlib import suppress
 from typing import Any
 
 import streamlit as st
@@ -10,6 +11,7 @@ from ravine import links
 from ravine.errors import ScenarioError
 from ravine.scenario import Scenario
 from ravine.scene import default_scenario, resolve
+from ravine.stage.edits import edited, for_browser
 from ravine.ui.progress import progress
 from ravine.wording import ENGLISH, LANGUAGES, Words
 
@@ -74,7 +76,7 @@ def read_url() -> None:
     token = st.query_params.get(links.PARAMETER)
     if token and token != st.session_state.get("token") and not st.session_state.get("unpublished"):
         st.session_state.token = token
-        if error := attempt(lambda: links.decode(token)):
+        if error := attempt(lambda: edited(links.unpack(token), [])):
             notify(words()("stage.bad_link", cause=error.message(words())))
 
 
@@ -91,11 +93,15 @@ def set_query(name: str, value: str | None) -> None:
 
 
 def publish() -> bool:
-    """Puts the scenario in the URL. False if it is too large for one."""
-    if st.session_state.pop("unpublished", False) or "token" not in st.session_state:
+    """Puts the scenario in the URL. False if it is too large to be there whole."""
+    state = st.session_state
+    if state.pop("unpublished", False) or "is_whole" not in state:
+        state.token, state.is_whole = None, False
         try:
-            st.session_state.token = links.encode(scenario())
+            state.token, state.is_whole = links.encode(scenario()), True
         except ScenarioError:
-            st.session_state.token = None
-    set_query(links.PARAMETER, st.session_state.token)
-    return st.session_state.token is not None
+            # Naming the table that this server holds is still enough for Back and reload.
+            with suppress(ScenarioError):
+                state.token = links.pack(for_browser(scenario(), most_points=0))
+    set_query(links.PARAMETER, state.token)
+    return bool(state.is_whole)

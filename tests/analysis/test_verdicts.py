@@ -150,3 +150,15 @@ def test_the_words_tell_a_local_minimum_from_the_lowest(start, says):
     (run,) = ravine.run({"surface": surface, "start": [start, 1], "runners": runners}).runners
     assert run.outcome == "converged"
     assert run.verdict(Words()).startswith(says)
+
+
+@pytest.mark.parametrize("steps", range(30_000, 30_900, 97))
+def test_adam_between_bursts_has_not_settled(steps):
+    def run(steps):
+        runners = [{"optimizer": "adam", "params": {"lr": 0.2}}]
+        scenario = {"surface": {"formula": "(x^2/100 + y^2)/2"}, "start": [-5.2, 2.4]}
+        return ravine.run(scenario | {"steps": steps, "runners": runners}).runners[0]
+
+    longer = run(steps + 2000)
+    assert longer.loss[steps:].max() > 1e-5 * longer.loss[0]
+    assert run(steps).outcome != "converged"

@@ -303,3 +303,29 @@ def test_the_gallery_works_by_keyboard(visit):
     for key in ("Tab", "Tab", "Enter"):
         page.keyboard.press(key)
     wait_for(page, "stage.scenario.surface.id === 'bowl'")
+
+
+def test_values_at_the_far_ends_of_a_sliders_scale(visit):
+    runners = [{"optimizer": "momentum", "params": {"lr": 0, "rho": 1}}]
+    page = visit(VALLEY | {"steps": 0, "runners": runners})
+    expect(page.get_by_role("slider", name="Momentum learning rate")).to_have_value("0")
+    expect(page.get_by_role("slider", name="Momentum rho")).to_have_value("500")
+    page.get_by_role("button", name="Fair race").click()
+    expect(page.get_by_text("Set at least one step")).to_be_visible()
+
+
+def test_the_rule_editor_stays_with_its_runner(visit):
+    runners = [
+        {"optimizer": "custom", "rule": f"x -= 0.{k}*g", "label": f"r{k}"} for k in (1, 2, 3)
+    ]
+    page = visit(VALLEY | {"runners": runners})
+    page.get_by_role("button", name="Edit rule").nth(1).click()
+    editor = page.get_by_role("textbox", name="Update rule")
+    expect(editor).to_have_value("x -= 0.2*g")
+    page.get_by_role("button", name="Remove r1").dispatch_event("click")
+    settle(page)
+    editor.fill("x -= 0.25*g")
+    page.get_by_role("button", name="Race it").click()
+    wait_for(page, "String(stage.scenario.runners.map((r) => r.rule)) === 'x -= 0.25*g,x -= 0.3*g'")
+    page.get_by_role("button", name="Remove r2").dispatch_event("click")
+    expect(editor).to_be_hidden()

@@ -170,7 +170,8 @@ export function slider(stage, spec, target) {
       if (stage.dragging && document.activeElement === range) return;
       const value = target.get();
       describe(value);
-      if (value !== held) range.valueAsNumber = NOTCHES * shareOf((held = value));
+      if (value !== held)
+        range.valueAsNumber = NOTCHES * Math.min(1, Math.max(0, shareOf((held = value))));
     },
     /** Shades the track from a value upwards. @param {number | null} value */
     markLimit(value) {
