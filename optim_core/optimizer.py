@@ -4,13 +4,14 @@ import importlib
 import pkgutil
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
-from functools import cache, cached_property
+from functools import cache
 from typing import Any, Literal
 
 from numba import types
 
 from optim_core import optimizers
 from optim_core.engine.lanes import COMMON_ROWS, PARTS, Lanes, LanesType
+from optim_core.lazy import cached_property
 from optim_core.native import Kernel
 from optim_core.parameter import Parameter
 from optim_core.tape.program import Program

@@ -3,7 +3,6 @@
 import threading
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import cached_property
 
 import numpy as np
 
@@ -11,6 +10,7 @@ from optim_core import work
 from optim_core.engine.lanes import PARTS
 from optim_core.engine.machine import Columns, Machine
 from optim_core.engine.objective import GRADIENT, VALUE, WIDTH
+from optim_core.lazy import cached_property
 from optim_core.plan import Plan
 from optim_core.surface import Surface
 

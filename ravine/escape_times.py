@@ -2,7 +2,6 @@
 
 import math
 from dataclasses import dataclass
-from functools import cached_property
 from typing import Any, Literal
 
 import numpy as np
@@ -15,6 +14,7 @@ from optim_core.analysis.escape_theory import (
     stable_line,
 )
 from optim_core.analysis.traps import Trap
+from optim_core.lazy import cached_property
 from optim_core.parameter import Parameter
 from optim_core.plan import Plan
 from optim_core.simulation import Trace, each_trace

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import cached_property
 from typing import Annotated, Any, Literal, Self
 
 import numpy as np
@@ -12,6 +11,7 @@ from optim_core import limits, work
 from optim_core.analysis import tuning
 from optim_core.analysis.summary import minima
 from optim_core.axis import Axis, rate_axis
+from optim_core.lazy import cached_property
 from ravine.errors import ScenarioError, blame
 from ravine.maps.effort import affordable, check_work, run_work
 from ravine.maps.ticks import number_text

@@ -73,10 +73,17 @@ class Curvature:
 
 
 def curvature(terrain: Terrain, point: Point) -> Curvature | None:
-    """None where the loss or its Hessian has no value."""
+    """None at a kink, and where the loss or its Hessian has no value."""
     surface = terrain.surface
     hessian = surface.hessians(point)
     if not (np.isfinite(hessian).all() and np.isfinite(surface.values(point))):
+        return None
+    # On a crease the formula's Hessian is that of its sides, but the gradient jumps across it.
+    nudge = 1e-9 * terrain.size * np.array([1.0, 0.618])
+    ahead, behind = surface.gradients([point + nudge, point - nudge])
+    if not np.abs(ahead - behind - 2 * hessian @ nudge).max() <= 1e-5 * (
+        terrain.relief / terrain.size + np.abs(ahead).max()
+    ):
         return None
     values, vectors = np.linalg.eigh(hessian)
     strongest = float(np.abs(values).max())

@@ -1,7 +1,6 @@
 """A scenario made ready to run, with everything that it left open decided."""
 
 import threading
-from functools import cached_property
 from typing import TypeVar
 
 import numpy as np
@@ -11,6 +10,7 @@ from optim_core.analysis.framing import choose_start, choose_window
 from optim_core.analysis.rates import working_rate
 from optim_core.analysis.stationary import StationaryPoint, stationary_points
 from optim_core.analysis.terrain import Terrain, Window
+from optim_core.lazy import cached_property
 from optim_core.plan import Plan
 from optim_core.surface import Surface, fit_program, formula_program
 from ravine import datasets

@@ -2,11 +2,11 @@
 
 import math
 from dataclasses import dataclass
-from functools import cached_property
 
 import numpy as np
 
 from optim_core.engine.objective import VALUE
+from optim_core.lazy import cached_property
 from optim_core.native import Floats, Struct
 from optim_core.surface import Surface
 

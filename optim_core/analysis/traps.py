@@ -4,7 +4,6 @@ import math
 from abc import ABC, abstractmethod
 from collections.abc import Mapping
 from dataclasses import dataclass
-from functools import cached_property
 
 import numpy as np
 
@@ -12,6 +11,7 @@ from optim_core.analysis.stationary import stationary_points
 from optim_core.analysis.terrain import Terrain, grid_points
 from optim_core.analysis.verdict import BESIDE, FLAT_SLOPE
 from optim_core.engine.objective import GRADIENT, VALUE
+from optim_core.lazy import cached_property
 from optim_core.native import Floats, Ints, kernel
 from optim_core.simulation import Trace
 from optim_core.surface import Surface, formula_program

@@ -1,9 +1,8 @@
 """The driver's record of one run, read as arrows. Nothing here knows any update rule."""
 
-from functools import cached_property
-
 import numpy as np
 
+from optim_core.lazy import cached_property
 from optim_core.simulation import explain
 from ravine.scenario import Runner
 from ravine.scene import Scene

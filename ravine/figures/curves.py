@@ -1,11 +1,11 @@
 """The loss curves of a result, as its scenario's view asks for them."""
 
 from dataclasses import dataclass
-from functools import cached_property
 
 import numpy as np
 
 from optim_core.engine.objective import batch_losses
+from optim_core.lazy import cached_property
 from optim_core.surface import Surface
 from ravine.figures.loss_axis import choose_axis
 from ravine.result import Result, Run

@@ -1,12 +1,12 @@
 """A teacher's own scenes with captions, and the file that holds them."""
 
 import json
-from functools import cached_property
 from typing import Annotated, Any, Literal
 
 from pydantic import Field, model_validator
 
 from optim_core import limits, work
+from optim_core.lazy import cached_property
 from ravine.errors import ScenarioError, blame, quoted
 from ravine.scenario import Scenario, read_json
 from ravine.scenario.base import Label, Model

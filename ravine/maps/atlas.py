@@ -2,7 +2,6 @@
 
 import math
 from dataclasses import dataclass
-from functools import cached_property
 
 import numpy as np
 
@@ -11,6 +10,7 @@ from optim_core.analysis.stationary import StationaryPoint
 from optim_core.analysis.summary import minima
 from optim_core.analysis.theory import Theory, theory
 from optim_core.axis import Axis, rate_axis
+from optim_core.lazy import cached_property
 from optim_core.optimizer import Optimizer
 from optim_core.parameter import Parameter
 from optim_core.plan import Plan

@@ -2,13 +2,14 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cache, cached_property
+from functools import cache
 from typing import Literal, NamedTuple
 
 import numpy as np
 
 from optim_core.analysis.summary import DIVERGED, ELSEWHERE, REACHED, STUCK
 from optim_core.axis import Axis, placed
+from optim_core.lazy import cached_property
 from ravine.figures.loss_axis import LossAxis, choose_axis
 from ravine.maps.atlas import Atlas
 from ravine.maps.sheet import Sheet

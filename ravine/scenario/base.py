@@ -6,6 +6,7 @@ from typing import Annotated, Any, Self
 from pydantic import BaseModel, ConfigDict, Field
 
 from optim_core import limits
+from optim_core.lazy import cached_property
 from optim_core.parameter import Parameter
 from ravine.errors import ScenarioError, blame, unknown_name
 
@@ -19,7 +20,9 @@ Values = Annotated[dict[str, float], Field(max_length=2 * limits.FORMULA_CONSTAN
 
 
 class Model(BaseModel):
-    model_config = ConfigDict(extra="forbid", frozen=True, allow_inf_nan=False)
+    model_config = ConfigDict(
+        extra="forbid", frozen=True, allow_inf_nan=False, ignored_types=(cached_property,)
+    )
 
     def but(self, **changes: Any) -> Self:
         """A checked copy with some fields changed."""

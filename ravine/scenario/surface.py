@@ -1,7 +1,7 @@
 """The surface of a scenario: a built-in, a typed formula, or a model fitted to data."""
 
 import hashlib
-from functools import cached_property, lru_cache
+from functools import lru_cache
 from typing import Annotated, Self
 
 from pydantic import Field, model_validator
@@ -15,6 +15,7 @@ from optim_core.formula import (
     symbol_latex,
     symbol_text,
 )
+from optim_core.lazy import cached_property
 from optim_core.parameter import Parameter
 from ravine.errors import ScenarioError, blame, unknown_name
 from ravine.gallery import BuiltIn, gallery

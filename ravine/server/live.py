@@ -60,15 +60,20 @@ class Message(Model):
 
 
 class _Job(Work):
-    share = 0.0
+    _share = _reached_at = 0.0
     heavy = False
     drags = 0  # of all visitors, that are waiting for the quick thread
 
     def __init__(self) -> None:
         super().__init__(self._reached)
 
+    @property
+    def progress(self) -> float:
+        """0 means unknown, as inside one long run."""
+        return self._share if time.monotonic() - self._reached_at < 1 else 0.0
+
     def _reached(self, share: float) -> None:
-        self.share = share
+        self._share, self._reached_at = share, time.monotonic()
         # Heavy work waits for drags between its pieces, but never so long that it starves.
         if self.heavy and _Job.drags:
             time.sleep(_GIVE_WAY * min(1, _Job.drags / _CROWD))
@@ -166,7 +171,7 @@ class Connection:
             timer = loop.call_later(_PROGRESS_EVERY, report)
             if self._reports:  # the page is not reading
                 return
-            update = Packer().pack({"id": message.id, "progress": job.share})
+            update = Packer().pack({"id": message.id, "progress": job.progress})
             self._reports.add(sending := loop.create_task(self._send(update)))
             sending.add_done_callback(self._reports.discard)
 

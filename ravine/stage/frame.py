@@ -4,13 +4,14 @@ import importlib
 import pkgutil
 import threading
 from collections.abc import Iterator, Mapping
-from functools import cache, cached_property
+from functools import cache
 from types import ModuleType
 from typing import Any
 
 from cachetools import LRUCache
 
 from optim_core import work
+from optim_core.lazy import cached_property
 from ravine.errors import ScenarioError, blame, unknown_name
 from ravine.race import run_one
 from ravine.result import Result, Run, runner_labels
@@ -106,7 +107,7 @@ def run_task(request: Request, name: str, given: Mapping[str, Any]) -> Iterator[
 
 def explain(error: ScenarioError, words: Words) -> str:
     """The message for a page, where a field's path means less than its last name."""
-    name = error.field.rpartition(".")[2]
+    name = error.field.rpartition(".")[2].partition("[")[0]
     key = next((key for key in (f"param.{name}", f"knob.{name}") if key in words), None)
     cause = error.cause(words)
     return words("error.in_field", field=words(key), cause=cause) if key else cause

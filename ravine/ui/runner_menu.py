@@ -25,7 +25,7 @@ def add_runner_menu() -> None:
     words = session.words()
     st.menu_button(
         words("toolbar.add_runner"),
-        list(catalogue()),
+        sorted(catalogue(), key=lambda name: name != CUSTOM),  # last, it would be out of sight
         format_func=lambda name: optimizer_name(Runner(optimizer=name), words),
         key="add-runner",
         icon=":material/add:",

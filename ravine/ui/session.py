@@ -65,6 +65,7 @@ def notify(message: str) -> None:
 
 def read_url() -> None:
     """Takes the language, and the scenario of a link that was just opened or gone back to."""
+    st.session_state.query_changes = {}
     asked = st.query_params.get("lang") or st.session_state.get("language") or st.context.locale
     language = re.split("[-_]", asked or "")[0].lower()
     if not st.session_state.pop("language_chosen", False):
@@ -85,11 +86,17 @@ def choose_language(language: str) -> None:
 
 
 def set_query(name: str, value: str | None) -> None:
-    """Each write adds to the browser's history, so only a change is written."""
-    if value is None:
-        st.query_params.pop(name, None)
-    elif st.query_params.get(name) != value:
-        st.query_params[name] = value
+    """None removes it. It takes effect at the next `write_url`."""
+    st.session_state.query_changes[name] = value
+
+
+def write_url() -> None:
+    """Each write adds to the browser's history, so changes are written together, and only those."""
+    now = st.query_params.to_dict()
+    wanted = {k: v for k, v in (now | st.session_state.query_changes).items() if v is not None}
+    st.session_state.query_changes = {}
+    if wanted != now:
+        st.query_params.from_dict(wanted)
 
 
 def publish() -> bool:
@@ -104,4 +111,5 @@ def publish() -> bool:
             with suppress(ScenarioError):
                 state.token = links.pack(for_browser(scenario(), most_points=0))
     set_query(links.PARAMETER, state.token)
+    write_url()
     return bool(state.is_whole)

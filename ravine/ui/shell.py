@@ -44,3 +44,4 @@ def show_page() -> None:
     st.logo(str(PACKAGE / "ui" / "icon.png"))
     language_switch()
     page.run()
+    session.write_url()

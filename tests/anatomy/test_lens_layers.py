@@ -5,6 +5,9 @@ import math
 import numpy as np
 import pytest
 
+from optim_core.analysis.terrain import Terrain
+from optim_core.surface import Surface, formula_program
+from ravine import lens
 from ravine.scenario import parse
 from ravine.stage import frame
 from ravine.wording import Words
@@ -89,3 +92,11 @@ def test_the_field_has_no_arrows_where_the_loss_has_no_value():
     field = section("log(x) + y^2", gradient_field=True)["field"]
     assert not field["arrows"][:, field["x"] < 0].any()
     assert field["arrows"][:, field["x"] > 0.1, 0].all()
+
+
+@pytest.mark.parametrize(
+    ("point", "has_hessian"), [((0, 1), False), ((1, 0), False), ((1e-3, 1), True)]
+)
+def test_a_crease_has_no_hessian(point, has_hessian):
+    terrain = Terrain(Surface(formula_program("abs(x) + abs(y)")), (-3, 3, -3, 3))
+    assert (lens.curvature(terrain, point) is not None) == has_hessian

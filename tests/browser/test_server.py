@@ -4,6 +4,7 @@ import asyncio
 import json
 import urllib.error
 import urllib.request
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 from hypothesis import given, settings
@@ -21,7 +22,7 @@ from tests.strategies import FULL, TYPED, junk, mutated
 GD = {"optimizer": "gd", "params": {"lr": 0.25}}
 BOWL = {"surface": {"formula": "x^2 + y^2"}, "start": [8, 4], "steps": 2, "runners": [GD]}
 HEAVY = {
-    "surface": {"id": "tanh_network", "data": {"samples": 20_000}},
+    "surface": {"id": "tanh_network", "data": {"samples": 50_000}},
     "steps": 100_000,
     "runners": [GD],
 }
@@ -103,5 +104,6 @@ def test_visitors_do_not_see_each_others_scenes(server):
     async def both():
         return await asyncio.gather(visit(f"s={links.encode(secret)}"), visit(""))
 
-    assert asyncio.run(both()) == ["secret", "Gradient descent"]
-    assert asyncio.run(visit("")) == "Gradient descent"
+    with ThreadPoolExecutor() as thread:  # Playwright may be running a loop on this one
+        assert thread.submit(asyncio.run, both()).result() == ["secret", "Gradient descent"]
+        assert thread.submit(asyncio.run, visit("")).result() == "Gradient descent"

@@ -52,6 +52,9 @@ def test_the_link_is_copied_and_scanned(visit, server):
     page = visit(server.link(SCENE, "escape", lang="zh"), before=as_under_plain_http)
     press(page, "分享")
     expect(page.get_by_text("只能在本机打开")).to_be_visible()
+    expect(page.get_by_role("button", name="复制链接")).to_be_visible()
+    page.keyboard.press("Tab")  # into the menu, onto the link
+    page.keyboard.press("Tab")
     expect(page.get_by_role("button", name="复制链接")).to_be_focused()
     page.keyboard.press("Enter")
     expect(page.get_by_role("button", name="已复制")).to_be_visible()

@@ -1,10 +1,10 @@
 """The whole picture in three layers: what stays, the lines so far, and what moves over them."""
 
 from collections.abc import Iterator
-from functools import cached_property
 from itertools import groupby
 
 from optim_core import work
+from optim_core.lazy import cached_property
 from ravine.export import Job, captions
 from ravine.export.picture import lens, text
 from ravine.export.picture.landscape import Landscape, last_step

@@ -8,6 +8,7 @@ from optim_core.analysis.terrain import Window
 from ravine.figures.relief import marks, relief
 from ravine.figures.style import STATIONARY_MARKERS
 from ravine.scenario.base import Coordinate, Model
+from ravine.scene import usual_window
 from ravine.stage import controls
 from ravine.stage.frame import Request
 from ravine.stage.pack import Keyed
@@ -31,7 +32,7 @@ def build(request: Request, options: Options) -> Keyed:
 def _described(request: Request, window: Window, options: Options) -> dict[str, Any]:
     words, spec, view = request.words, request.scenario.surface, request.scenario.view
     ground = relief(request.scene.terrain, window, view.levels, view.even_levels)
-    about = spec.built_in.says(words, "about") if spec.built_in and not spec.model else ""
+    about = spec.built_in.says(words, "about") if spec.built_in and usual_window(spec) else ""
     return {
         "window": window,
         "rows": ground.loss.shape[0],

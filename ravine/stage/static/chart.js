@@ -252,13 +252,14 @@ export class Chart {
  *   and perhaps in how many ms to catch up even during playback
  */
 export function whenWanted(stage, chart, draw) {
+  const { signal } = stage; // of these parts: the stage gets a new one with the next
   let [stale, timer] = [false, 0];
   const catchUp = () => {
-    if (stale && !stage.dragging && !stage.signal.aborted) draw();
+    if (stale && !stage.dragging && !signal.aborted) draw();
   };
   const whenIdle = () => {
     clearTimeout(timer);
-    if (stale) timer = setTimeout(() => (stage.clock.playing ? whenIdle() : catchUp()), 900);
+    if (stale && !signal.aborted) timer = setTimeout(() => (stage.clock.playing ? whenIdle() : catchUp()), 900);
   };
   chart.plot.addEventListener(
     "pointermove",

@@ -64,7 +64,9 @@ export function format(value, digits) {
   const rounded = digits ? Number(value.toPrecision(digits)) : value;
   const size = Math.abs(rounded);
   const plain =
-    size === 0 || (size >= 1e-4 && size < 1e6) || (!digits && Number.isSafeInteger(size));
+    size === 0 ||
+    (size >= 1e-4 && size < 1e6) ||
+    (!digits && size < 1e10 && size % 1e6 > 0 && size % 1 === 0);
   return plain ? String(rounded) : rounded.toExponential().replace("+", "");
 }
 

@@ -69,7 +69,7 @@ export function typedBox(name, enter) {
  */
 export function slider(stage, spec, target) {
   const [evenOut, undo] = SCALES[spec.scale];
-  const [low, high] = spec.range.map(evenOut);
+  let [low, high] = spec.range.map(evenOut);
   const first = "off" in spec ? OFF_ZONE : 0;
   const last = "off_right" in spec ? 1 - OFF_ZONE : 1;
   const offValue = "off" in spec ? spec.off : spec.off_right;
@@ -164,12 +164,21 @@ export function slider(stage, spec, target) {
 
   /** @type {number | null | undefined} */
   let marked;
+
+  /** On a surface of an unusual scale, the useful rates lie outside the usual range. @param {number} even */
+  function bringIntoRange(even) {
+    if (even > low - 0.01 && even < high + 0.01) return;
+    const width = high - low;
+    [low, high, marked] = [even - 0.7 * width, even + 0.3 * width, undefined];
+  }
+
   return {
     element,
     update() {
       if (stage.dragging && document.activeElement === range) return;
       const value = target.get();
       describe(value);
+      if (spec.is_rate && value > 0) bringIntoRange(evenOut(value));
       if (value !== held)
         range.valueAsNumber = NOTCHES * Math.min(1, Math.max(0, shareOf((held = value))));
     },

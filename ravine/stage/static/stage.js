@@ -128,6 +128,7 @@ export class Stage {
    * @param {import("./draft.js").Change[]} changes
    */
   set(changes) {
+    this.status.error();
     this.draft?.edit(changes);
     this.draft?.commit();
   }

@@ -102,7 +102,7 @@ function runnerRows(stage, index) {
     setText(verdict, (verdict.title = run.verdict));
     setText(steps, String(run.steps));
     setText(loss, format(run.loss.at(-1), 4));
-    setText(evaluations, run.evaluations);
+    setText(evaluations, run.evaluations.replace(/(?<=[\d+]) /g, "\u00a0")); // wraps between terms
     for (const control of main.controls.values())
       if (control.spec.is_rate) control.markLimit?.(run.limit);
   }
@@ -114,6 +114,7 @@ export function attach(stage) {
   const headings = COLUMNS.map((column) =>
     el("th", { scope: "col", class: `rv-${column}` }, stage.say(`stage.${column}`)),
   );
+  headings[3].title = stage.say("stage.final_loss_help");
   headings[4].title = stage.say("stage.evaluations_help");
   const actions = el(
     "th",
