@@ -4,7 +4,7 @@ import difflib
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 
-from pydantic import ValidationError
+from pydantic_core import ValidationError
 
 from optim_core.errors import InputError
 from ravine.wording import Words
