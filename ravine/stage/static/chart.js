@@ -259,7 +259,8 @@ export function whenWanted(stage, chart, draw) {
   };
   const whenIdle = () => {
     clearTimeout(timer);
-    if (stale && !signal.aborted) timer = setTimeout(() => (stage.clock.playing ? whenIdle() : catchUp()), 900);
+    if (stale && !signal.aborted)
+      timer = setTimeout(() => (stage.clock.playing ? whenIdle() : catchUp()), 900);
   };
   chart.plot.addEventListener(
     "pointermove",
