@@ -1,6 +1,6 @@
 """Times `ravine.endpoints` beside optax under jax.jit + lax.scan, in float64, on the same cores.
 
-    python benchmarks/batch_vs_jax.py [OPTIMIZER ...]
+    python -m benchmarks.batch_vs_jax [OPTIMIZER ...]
 
 Both sides do the same work. JAX is timed in two layouts, (runs, 2) and a pair of (runs,) arrays,
 and the quicker one counts. Each figure is the best of several calls; compiling is not timed.
