@@ -89,7 +89,10 @@ def test_it_turns_while_playing_and_keeps_its_camera_while_tuning(visit):
     on_stage(page, "(stage.clock.speed = 0.001, stage.clock.seek(0), stage.clock.play())")
     page.mouse.move(area["x"] + 300, area["y"] + 200)
     page.mouse.down()
-    page.mouse.move(area["x"] + 380, area["y"] + 210, steps=3)
+    for distance in range(10, 300, 10):  # Plotly can miss a flick of only a few moves
+        page.mouse.move(area["x"] + 300 + distance, area["y"] + 200, steps=3)
+        if view_of(page) != home:
+            break
     page.mouse.up()
     wait_for(page, f"{SOLID}.scene.camera.view !== '{home}'")
     assert on_stage(page, "stage.clock.playing")

@@ -58,8 +58,10 @@ def test_the_stream_sharpens_to_the_map_of_the_api():
     for index, sheet in enumerate(ravine.start_map(WELLS).runners):
         codes = latest[index]["codes"]
         assert (np.isin(codes, legend["★ (-1.04, 0)"]) == (sheet.minimum == 0)).all()
-        assert (np.isin(codes, legend["diverged"]) == (sheet.outcome == "diverged")).all()
-    assert np.isin(latest[0]["codes"], legend["diverged"]).any()
+        assert (
+            np.isin(codes, legend["diverged, or no real value"]) == (sheet.outcome == "diverged")
+        ).all()
+    assert np.isin(latest[0]["codes"], legend["diverged, or no real value"]).any()
 
 
 def test_runs_that_jitter_have_reached_a_minimum_but_have_no_steps_to_settle():
