@@ -1,6 +1,5 @@
 """Puts the stage on a page."""
 
-import secrets
 from collections.abc import Callable, Mapping
 from typing import Any
 
@@ -46,19 +45,10 @@ def stage(
     parts = frame.standard_parts() if parts is None else parts
     key = f"stage-{layout}"
 
-    def commit() -> None:
-        edit = state[key].commit
-        state.acknowledged = edit["id"]
-        error = session.attempt(
-            lambda: edited(for_browser(session.scenario(slot)), edit["changes"]), slot
-        )
+    def commit(changes: Any) -> None:
+        error = session.attempt(lambda: edited(for_browser(session.scenario(slot)), changes), slot)
         if error:
             session.notify(frame.explain(error, words))
-
-    def receive() -> None:
-        event = state[key].event
-        if handler := (on or {}).get(event["name"]):
-            handler(event.get("value"))
 
     fits = session.publish() if in_url else True
     with progress(words):
@@ -66,10 +56,24 @@ def stage(
             {
                 "setup": setup(parts, words, layout, autoplay),
                 "frame": frame.build(frame.Request(session.scenario(slot), words), parts),
-                "session": state.setdefault("session_mark", secrets.token_hex(4)),
-                "acknowledged": state.get("acknowledged"),
+                "handled": state.get("handled", {}),
                 "notice": state.pop("notice", None),
                 "warning": None if fits else words("error.too_large_for_link"),
             }
         )
-    _component(key=key, data=data, on_commit_change=commit, on_event_change=receive)
+    handlers = {"commit": commit, **(on or {})}
+    _component(key=key, data=data, on_letter_change=lambda: _read_letter(key, handlers))
+
+
+def _read_letter(key: str, handlers: Mapping[str, Callable[[Any], None]]) -> None:
+    """Handles the messages of outbox.js that are new. It sends them until it hears that."""
+    state = st.session_state
+    # Streamlit forgets a stage on leaving its page, but still calls back for a letter under way.
+    letter = state.get(key, {}).get("letter")
+    if not letter:
+        return
+    for message in letter["messages"]:
+        if message["number"] > state.get("handled", {}).get(letter["sender"], 0):
+            if handler := handlers.get(message["name"]):
+                handler(message["value"])
+            state.handled = {letter["sender"]: message["number"]}

@@ -134,6 +134,44 @@ def test_under_delay_no_old_answer_is_painted_over_a_newer_one(visit, server):
         page.close()
 
 
+@pytest.mark.parametrize("gap", [0, 30, 120])
+def test_a_message_close_behind_a_click_that_leaves_the_page(visit, server, gap):
+    with delayed(server.port, 0.075) as port:
+        page = visit(server.link(SCENE, "maps").replace(f":{server.port}", f":{port}"))
+        wait_for(page, "stage.shared.maps.answer")
+        late = f"setTimeout(() => stage.send('map_settings', stage.shared.maps.settings), {gap})"
+        on_stage(page, f"addEventListener('keydown', (e) => e.key === 'Enter' && {late}, true)")
+        page.get_by_role("application").focus()
+        page.keyboard.press("ArrowRight")
+        page.keyboard.press("Enter")
+        wait_for(page, "stage.setup.layout === 'race' && stage.scenario.start[0] !== 2")
+        assert "/maps" not in page.url
+        page.close()
+
+
+def test_a_message_that_streamlit_drops_is_sent_again(visit):
+    dropped = []
+
+    def drop_first_letter(route):
+        upstream = route.connect_to_server()
+
+        def pass_on(message):
+            if b"sender" in message and not dropped:
+                dropped.append(message)
+            else:
+                upstream.send(message)
+
+        route.on_message(pass_on)
+
+    page = visit(SCENE, before=lambda page: page.route_web_socket("**/stream", drop_first_letter))
+    on_stage(page, "stage.set([['steps', 41]])")
+    while not dropped:
+        page.wait_for_timeout(20)
+    page.get_by_role("button", name="Share").click()  # the run that takes the dropped one's place
+    settle(page)
+    assert scenario_in_url(page).steps == 41
+
+
 def test_a_map_stops_when_its_visitor_vanishes(server):
     scenario = {
         "surface": {"id": "rastrigin"},

@@ -4,9 +4,9 @@
  */
 
 import { Live } from "./live.js";
+import { COMMIT, Outbox } from "./outbox.js";
 
 /** @typedef {[path: string, value: any]} Change */
-/** @typedef {(name: string, value: any) => void} Host sends an event to the Streamlit page */
 
 const COMMIT_DELAY = 120; // ms; joins the presses of a held key into one commit
 
@@ -17,12 +17,8 @@ export class Draft {
   options = {};
   /** @type {any} */
   #confirmed;
-  /** @type {{id: string, sentAt: number} | null} */
-  #commit = null;
   #uncommitted = false;
   #timer = 0;
-  #wakeTimer = 0;
-  #session = "";
   /** @type {"idle" | "waiting" | "slow"} */
   #preview = "idle";
   #outdated = false;
@@ -30,29 +26,19 @@ export class Draft {
 
   /**
    * @param {import("./stage.js").Stage} stage
-   * @param {Host} host
+   * @param {import("./outbox.js").Host} host
    */
   constructor(stage, host) {
     this.#stage = stage;
-    this.host = host;
+    this.outbox = new Outbox(host);
     let wasOpen = false;
     this.live = new Live(() => {
-      if (this.live.open && wasOpen) this.#wake(500);
+      // After a restart, Streamlit reconnects and then waits to be asked.
+      if (this.live.open && wasOpen) this.outbox.post("wake");
       wasOpen ||= this.live.open;
       if (this.live.open && this.#isLocal) this.preview();
       stage.notify("connection");
     });
-  }
-
-  /**
-   * After a restart, Streamlit reconnects in its own time and then waits to be asked.
-   * @param {number} pause ms until the next try, if no answer has come
-   */
-  #wake(pause) {
-    clearTimeout(this.#wakeTimer);
-    if (this.#commit && !this.#uncommitted) this.flush();
-    else this.host("event", { name: "wake" });
-    if (pause < 10_000) this.#wakeTimer = setTimeout(() => this.#wake(2 * pause), pause);
   }
 
   get #isLocal() {
@@ -79,16 +65,15 @@ export class Draft {
   commit() {
     clearTimeout(this.#timer);
     if (this.#uncommitted)
-      this.#timer = setTimeout(() => this.flush(), this.#commit ? COMMIT_DELAY : 0);
+      this.#timer = setTimeout(() => this.#flush(), this.outbox.isCommitting ? COMMIT_DELAY : 0);
   }
 
-  /** Commits now. Changes set values, so sending them twice does no harm. */
-  flush() {
+  /** Changes set values, so sending them twice does no harm. */
+  #flush() {
     clearTimeout(this.#timer);
     if (!this.changes.size) return;
     this.#uncommitted = false;
-    this.#commit = { id: Math.random().toString(36).slice(2), sentAt: performance.now() };
-    this.host("commit", { id: this.#commit.id, changes: [...this.changes] });
+    this.outbox.post(COMMIT, [...this.changes]);
   }
 
   /**
@@ -97,15 +82,8 @@ export class Draft {
    * @returns {boolean} whether its frame is the one to show
    */
   confirm(data) {
-    clearTimeout(this.#wakeTimer);
-    const restarted = this.#session !== data.session;
-    this.#session = data.session;
-    if (this.#commit && data.acknowledged !== this.#commit.id) {
-      const lost = restarted || performance.now() - this.#commit.sentAt > 1500;
-      if (lost && !this.#uncommitted) this.flush();
-      return false;
-    }
-    this.#commit = null;
+    this.outbox.acknowledge(data.handled);
+    if (this.outbox.isCommitting) return false;
     this.#confirmed = data.frame.scenario;
     if (this.#uncommitted) return false;
     this.changes.clear();
@@ -141,7 +119,7 @@ export class Draft {
 
   close() {
     clearTimeout(this.#timer);
-    clearTimeout(this.#wakeTimer);
+    this.outbox.close();
     this.live.close();
   }
 }

@@ -5,6 +5,8 @@ import { loadPlotly } from "./plotly.js";
 import { Stage } from "./stage.js";
 import { unpack } from "./unpack.js";
 
+const IDLE_APP = "[data-test-script-state=notRunning][data-test-connection-state=CONNECTED]";
+
 /** @type {WeakMap<HTMLElement, {stage: Stage, component: any, watcher: ResizeObserver}>} */
 const mounted = new WeakMap();
 /** @type {Map<string, Promise<unknown>>} */
@@ -30,9 +32,10 @@ async function loadPart(script) {
 function create(component) {
   const parent = component.parentElement;
   const load = (/** @type {string} */ script) => loadPart(script).finally(fill);
-  const stage = new Stage(parent, load, (name, value) =>
-    entry.component.setTriggerValue(name, value),
-  );
+  const stage = new Stage(parent, load, {
+    send: (letter) => entry.component.setTriggerValue("letter", letter),
+    isIdle: () => parent.closest(IDLE_APP) !== null,
+  });
   // The stage fills what the page's own rows leave of the window.
   const fill = () => {
     const scrolled = parent.closest("[data-testid=stMain]")?.scrollTop ?? 0;

@@ -46,7 +46,7 @@ export class Stage {
   /**
    * @param {HTMLElement} parent
    * @param {(script: string) => Promise<{attach: (stage: Stage) => Part}>} load
-   * @param {import("./draft.js").Host} [host] without one, the stage only plays
+   * @param {import("./outbox.js").Host} [host] without one, the stage only plays
    */
   constructor(parent, load, host) {
     this.load = load;
@@ -164,7 +164,7 @@ export class Stage {
    * @param {any} [value]
    */
   send(name, value) {
-    this.draft?.host("event", { name, value });
+    this.draft?.outbox.post(name, value);
   }
 
   /**
