@@ -14,6 +14,7 @@ import numba
 import numpy as np
 from llvmlite import binding, ir
 from numba import types
+from numba.core.dispatcher import Dispatcher
 from numba.extending import intrinsic, models, register_model
 
 from optim_core.kernel_cache import machine_code
@@ -118,8 +119,7 @@ class Kernel:
         return self._call(*map(_raw, arguments))
 
     def _load(self) -> int:
-        named = map(self.function.__globals__.get, self.function.__code__.co_names)
-        callees = [callee for callee in named if isinstance(callee, Kernel)]
+        callees = _callees(self.function)
         for callee in callees:
             binding.add_symbol(callee._symbol, callee.address)
         links = [(callee._symbol, callee._signature) for callee in callees]
@@ -127,6 +127,17 @@ class Kernel:
         arguments = [_CTYPES.get(kind, ctypes.c_void_p) for kind in self._signature.args]
         self._call = ctypes.CFUNCTYPE(_CTYPES[self._signature.return_type], *arguments)(address)
         return address
+
+
+def _callees(function: Callable[..., Any]) -> list[Kernel]:
+    """The kernels that a function names, itself or through helpers that are inlined."""
+    found = []
+    for named in map(function.__globals__.get, function.__code__.co_names):
+        if isinstance(named, Kernel):
+            found.append(named)
+        elif isinstance(named, Dispatcher):
+            found += _callees(named.py_func)
+    return found
 
 
 def kernel(function: Callable[..., Any]) -> Kernel:
@@ -148,6 +159,16 @@ def aligned_zeros(rows: int, columns: int) -> np.ndarray:
 def shift(_context: Any, pointer: Any, count: Any) -> Any:
     """The pointer `count` elements further on."""
     return pointer(pointer, types.int64), lambda _c, builder, _s, a: builder.gep(a[0], [a[1]])
+
+
+@intrinsic
+def claim(_context: Any, counter: Any, count: Any) -> Any:
+    """Adds to a counter that threads share, and returns what it held."""
+
+    def generate(_context: Any, builder: Any, _signature: Any, values: Any) -> Any:
+        return builder.atomic_rmw("add", *values, "monotonic")
+
+    return types.int64(counter, types.int64), generate
 
 
 @intrinsic

@@ -1,6 +1,5 @@
 """Runs plans, keeping as much as the caller needs: end points, traces, or the whole state."""
 
-import threading
 from collections.abc import Callable
 from dataclasses import dataclass
 
@@ -17,7 +16,6 @@ from optim_core.surface import Surface
 _TRACED_POINTS = 2**19  # per block, so that memory does not grow with runs x steps
 _TRACED_LANES = WIDTH // 2 - 8  # a power of two would put all of a run's points in one cache set
 _INSTRUCTIONS_PER_PIECE = 2**24
-_PIECES_PER_THREAD = 4  # so that a thread that starts late, or shares its core, takes fewer
 _UNREAD = ("h:", "h_rest:", "d:")
 
 
@@ -65,16 +63,13 @@ def endpoints(surface: Surface, plan: Plan) -> np.ndarray:
     columns = Columns(plan)
     per_step = surface.cost(GRADIENT, plan.batch_size) + surface.cost(VALUE) * plan.may_recover + 4
     per_block = WIDTH * (plan.steps + 1) * per_step
-    share = -(-columns.runs // (WIDTH * work.THREADS * _PIECES_PER_THREAD))
-    blocks = max(1, min(_INSTRUCTIONS_PER_PIECE * 4 // per_block, share))
-    held = threading.local()
+    blocks, most = -(-columns.runs // WIDTH), max(1, _INSTRUCTIONS_PER_PIECE * 16 // per_block)
 
-    def piece(first: int, last: int) -> None:
-        if not hasattr(held, "machine"):
-            held.machine = Machine(columns)
-        held.machine.run(surface.objective(plan.batch_size), first, last)
+    # Threads take blocks as they go, so one that starts late, or shares its core, takes fewer.
+    def piece(*_: int) -> None:
+        Machine(columns).run(surface.objective(plan.batch_size), most)
 
-    work.in_pieces(columns.runs, WIDTH * blocks, piece)
+    work.in_pieces(max(-(-blocks // most), min(blocks, work.THREADS)), 1, piece)
     broken = np.flatnonzero(np.isnan(columns.broken))
 
     def last_finite(trace: Trace) -> None:

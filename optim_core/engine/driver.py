@@ -4,9 +4,17 @@ import math
 
 from optim_core.engine.lanes import ROW, SETTINGS, SIZE, STAGE, T
 from optim_core.engine.line_search import MAX_TRIALS, Line, search
-from optim_core.engine.objective import GRADIENT, HESSIAN, VALUE, WIDTH, Objective, evaluate
+from optim_core.engine.objective import (
+    GRADIENT,
+    HESSIAN,
+    VALUE,
+    WIDTH,
+    Objective,
+    evaluate,
+    evaluate_block,
+)
 from optim_core.engine.randomness import normal_pair
-from optim_core.native import Floats, Ints, Rows, Struct, call, kernel, shift
+from optim_core.native import Floats, Ints, Rows, Struct, call, claim, inline, kernel, shift
 
 _FIRST_TRIAL_DISTANCE = 0.1
 
@@ -61,11 +69,13 @@ def _fill(out: Floats, source: Floats, stride: int, n: int) -> None:
         out[i] = source[i * stride]
 
 
-@kernel
+@inline
 def _measure(
-    f: Objective, job: Job, order: int, points: Floats, out: Floats, seeds: Ints, n: int, t: int
+    f: Objective, order: int, points: Floats, out: Floats, seeds: Ints, n: int, t: int
 ) -> None:
-    if f.batch_size:
+    if not f.samples:  # on a short formula, one more call would be a tenth of the step
+        evaluate_block(f, order, points, n, n, out)
+    elif f.batch_size:
         for lane in range(n):
             evaluate(f, order, shift(points, lane), 1, n, shift(out, lane), seeds[lane], t)
     else:
@@ -151,15 +161,18 @@ def _check(f: Objective, job: Job, broken: Floats, n: int) -> None:
 
 
 @kernel
-def drive(f: Objective, job: Job, line: Line, begin: int, end: int) -> None:
-    """Runs runs begin..end, a block of lanes at a time.
+def drive(f: Objective, job: Job, line: Line, next_run: Ints, end: int, blocks: int) -> None:
+    """Takes up to so many blocks of the runs from `next_run`, which threads may share, to `end`.
 
     Nothing here stops or clamps a run. One that blows up goes on as inf and NaN, which costs
     less than looking, and whoever reads the record cuts it there.
     """
     disturbed = job.noise > 0.0 or job.clip > 0.0
-    for first in range(begin, end, WIDTH):
+    for _ in range(blocks):
+        first = claim(next_run, WIDTH)
         n = min(WIDTH, end - first)
+        if n <= 0:
+            return
         seeds = shift(job.seeds, first)
         _load(job, first, n)
         _record(job, n, 0)
@@ -168,11 +181,11 @@ def drive(f: Objective, job: Job, line: Line, begin: int, end: int) -> None:
                 return
             job.header[T] = t
             if job.uses_gradient:
-                _measure(f, job, GRADIENT, job.x, job.g, seeds, n, t)
+                _measure(f, GRADIENT, job.x, job.g, seeds, n, t)
                 if disturbed:
                     _disturb(job, job.g, line.scratch, seeds, n, t)
             if job.curvature:
-                _measure(f, job, HESSIAN, job.x, job.hessian, seeds, n, t)
+                _measure(f, HESSIAN, job.x, job.hessian, seeds, n, t)
             if job.scheduled:
                 lr, base_lr, factor = job.lr, job.base_lr, job.schedule[t - 1]
                 for i in range(job.header[SETTINGS]):
@@ -181,7 +194,7 @@ def drive(f: Objective, job: Job, line: Line, begin: int, end: int) -> None:
                 job.header[STAGE] = stage
                 call(job.rule, job.header)
                 points = shift(job.ahead, 2 * stage * ROW)
-                _measure(f, job, GRADIENT, points, shift(points, ROW), seeds, n, t)
+                _measure(f, GRADIENT, points, shift(points, ROW), seeds, n, t)
                 _disturb(job, shift(points, ROW), line.scratch, seeds, n, t)
             job.header[STAGE] = job.look_aheads
             call(job.rule, job.header)

@@ -31,6 +31,7 @@ class Columns:
             for param in plan.optimizer.params
         ]
         self.ends, self.broken = np.empty((runs, 2)), np.zeros(runs)
+        self.next_run = np.zeros(1, np.int64)
         self.schedule = None
         if plan.schedule is not None:
             self.schedule = np.full(plan.steps + 1, plan.schedule[-1], np.float64)
@@ -94,8 +95,10 @@ class Machine:
         if optimizer.program:
             self._wire_tapes(explaining)
 
-    def run(self, objective: Objective, first: int, last: int) -> None:
-        drive(objective, self._job, self._line, first, last)
+    def run(self, objective: Objective, blocks: int) -> None:
+        """Runs up to so many blocks that no thread has taken yet."""
+        columns = self._columns
+        drive(objective, self._job, self._line, columns.next_run, columns.runs, blocks)
 
     def record(
         self, objective: Objective, first: int, last: int, rows: Sequence[str]
@@ -105,7 +108,7 @@ class Machine:
         job.recorded = np.array([self._rows[name] for name in rows], np.int64)
         job.recorded_count = len(rows)
         job.record = np.empty((len(rows), 2, job.steps + 1, last - first))
-        self.run(objective, first, last)
+        drive(objective, job, self._line, np.array([first], np.int64), last, 1)
         return job.record
 
     def keep_trials(self) -> np.ndarray:

@@ -3,7 +3,7 @@
 import math
 
 from optim_core.engine.randomness import shuffled
-from optim_core.native import Floats, Ints, Rows, Struct, kernel, shift
+from optim_core.native import Floats, Ints, Rows, Struct, inline, kernel, shift
 from optim_core.tape.interpreter import run_tape
 
 WIDTH = 256  # points per pass over a tape: enough to hide the dispatch, few enough to stay in L1
@@ -63,6 +63,23 @@ def _total(row: Floats, n: int) -> float:
     return (a + b) + (c + d)
 
 
+@inline
+def _tape(f: Objective, order: int) -> Ints:
+    return f.value if order == VALUE else f.gradient if order == GRADIENT else f.hessian
+
+
+@inline
+def evaluate_block(
+    f: Objective, order: int, points: Floats, n: int, stride: int, out: Floats
+) -> None:
+    """`evaluate` for at most WIDTH points of a formula without data."""
+    slots = f.slots
+    slots[_X], slots[_Y] = points, shift(points, stride)
+    for k in range(order + 1):
+        slots[_OUT + k] = shift(out, k * stride)
+    run_tape(_tape(f, order), slots, n)
+
+
 @kernel
 def evaluate(
     f: Objective, order: int, points: Floats, n: int, stride: int, out: Floats, seed: int, step: int
@@ -71,16 +88,13 @@ def evaluate(
 
     On data, step 0 means all samples, and any other step means that step's batch.
     """
-    code = f.value if order == VALUE else f.gradient if order == GRADIENT else f.hessian
-    slots = f.slots
     if not f.samples:
         for first in range(0, n, WIDTH):
-            slots[_X], slots[_Y] = shift(points, first), shift(points, stride + first)
-            for k in range(order + 1):
-                slots[_OUT + k] = shift(out, k * stride + first)
-            run_tape(code, slots, min(WIDTH, n - first))
+            size = min(WIDTH, n - first)
+            evaluate_block(f, order, shift(points, first), size, stride, shift(out, first))
         return
 
+    code, slots = _tape(f, order), f.slots
     inputs, targets, count = f.inputs, f.targets, f.samples
     if f.batch_size and step:
         if f.batch_seed != seed or f.batch_step != step:

@@ -15,7 +15,8 @@ INSTRUCTION = 9
 
 Op = IntEnum(
     "Op",
-    "END SCALE PRODUCT SUM PRODUCT_SUM TWO_PRODUCTS DIV SQRT EXP LOG SIN COS TANH SECH2"
+    "END SCALE PRODUCT SUM PRODUCT_SUM TWO_PRODUCTS SQUARE_SUM TWO_SQUARES"
+    " DIV SQRT EXP LOG SIN COS TANH SECH2"
     " ABS SIGN MIN MAX CHAIN GATE NONNEGATIVE"
     " POW CBRT FLOOR ERF TAN SINH COSH ASIN ACOS ATAN ATAN2",
     start=0,
@@ -113,6 +114,12 @@ def run_tape(code: Ints, slots: Rows, n: int) -> None:
         elif op == Op.TWO_PRODUCTS:
             for i in range(n):
                 out[i] = p * (a[i] * b[i]) + q * (c[i] * d[i]) + r
+        elif op == Op.SQUARE_SUM:
+            for i in range(n):
+                out[i] = a[i] * a[i] + q * c[i] + r
+        elif op == Op.TWO_SQUARES:
+            for i in range(n):
+                out[i] = p * (a[i] * a[i]) + q * (c[i] * c[i]) + r
         elif op == Op.DIV:
             for i in range(n):
                 out[i] = a[i] / b[i]
@@ -130,6 +137,6 @@ def run_tape(code: Ints, slots: Rows, n: int) -> None:
         elif op == Op.TANH:
             tanh(out, a, n, p, r)
         elif op == Op.SECH2:
-            sech2(out, a, n, p, r)
+            sech2(out, a, d, n, p, r)
         else:
             _kinked(op, out, a, b, n)

@@ -7,8 +7,6 @@ from numba import types
 from numba.core import cgutils
 from numba.extending import intrinsic
 
-_INTERLEAVED_VECTORS = 4
-
 
 @intrinsic
 def fma(_context: Any, a: Any, b: Any, c: Any) -> Any:
@@ -43,12 +41,12 @@ def horner(_context: Any, x: Any, coefficients: Any) -> Any:
     return types.float64(types.float64, coefficients), generate
 
 
-@intrinsic
-def each(typing: Any, n: Any, body: Any, arguments: Any) -> Any:
+@intrinsic(prefer_literal=True)
+def each(typing: Any, n: Any, body: Any, arguments: Any, vectors: Any) -> Any:
     """Calls body(i, *arguments) for i below n, and ORs together any bits that they return.
 
-    In a polynomial every operation waits for the one before. This loop works on several vectors
-    at once to fill the waits, which LLVM does unasked only for short loop bodies.
+    In a polynomial every operation waits for the one before. Working on several `vectors` at once
+    fills the waits of a long body, and makes a short one run out of registers.
     """
     inner = body.get_call_type(typing, (types.int64, *arguments), {})
 
@@ -60,14 +58,15 @@ def each(typing: Any, n: Any, body: Any, arguments: Any) -> Any:
             if inner.return_type == types.uint64:
                 builder.store(builder.or_(builder.load(flagged), result), flagged)
             last_block = builder.block
-        last_block.terminator.set_metadata("llvm.loop", _interleaving(builder.module))
+        hint = _interleaving(builder.module, vectors.literal_value)
+        last_block.terminator.set_metadata("llvm.loop", hint)
         return builder.load(flagged)
 
-    return types.uint64(types.int64, body, arguments), generate
+    return types.uint64(types.int64, body, arguments, vectors), generate
 
 
-def _interleaving(module: Any) -> Any:
-    hint = module.add_metadata(["llvm.loop.interleave.count", ir.IntType(32)(_INTERLEAVED_VECTORS)])
+def _interleaving(module: Any, vectors: int) -> Any:
+    hint = module.add_metadata(["llvm.loop.interleave.count", ir.IntType(32)(vectors)])
     node = ir.MDValue(module, [], name=str(len(module.metadata)))
     node.operands = (node, hint)  # a loop's node names itself first
     return node

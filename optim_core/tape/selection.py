@@ -66,7 +66,13 @@ class _Matcher:
             terms.sort(key=lambda term: -len(term.rows))
             shape = _BY_SHAPE[tuple(len(term.rows) for term in terms)]
             rows = tuple(row for term in terms for row in term.rows)
-            return Instruction(shape, rows, tuple(term.factor for term in terms), offset)
+            factors = tuple(term.factor for term in terms)
+            # A square reads its row once, and loads are what a pass waits for.
+            if shape == Op.TWO_PRODUCTS and rows[::2] == rows[1::2]:
+                shape = Op.TWO_SQUARES
+            elif shape == Op.PRODUCT_SUM and rows[0] == rows[1] and factors[0] == self._g.one:
+                shape = Op.SQUARE_SUM
+            return Instruction(shape, rows, factors, offset)
         if op in _TAKES_SCALED_ARGUMENT:
             (term, *others), offset = self._sum(args[0])
             if not others and len(term.rows) == 1:

@@ -19,6 +19,7 @@ _BIAS, _MANTISSA = 1023, np.uint64(52)
 _LN2 = (0.6931471805599453, 2.3190468138462996e-17)
 _HALF_PI = (1.5707963267948966, 6.123233995736766e-17, -1.4973849048591698e-33)
 _LARGEST_REDUCED_ANGLE = 1e9
+_SHORT, _LONG = 1, 4  # vectors at once, by the length of the loop's body
 
 
 def _economized(series: list[float], terms: int, low: float, high: float) -> tuple[float, ...]:
@@ -67,11 +68,16 @@ def _exp_at(i: int, out: Floats, a: Floats, p: float, r: float) -> None:
 
 
 @inline
-def _split_at(i: int, rests: Floats, factors: Floats, a: Floats, p: float, r: float) -> int:
+def _split(x: float, i: int, rests: Floats, factors: Floats) -> int:
     """Returns a number below 1024 where one factor is enough: from exp(-532) to exp(177)."""
-    k, rests[i] = _reduce_exp(p * a[i] + r, _BIAS)
+    k, rests[i] = _reduce_exp(x, _BIAS)
     factors[i] = from_bits(k << _MANTISSA)
     return k - to_bits(_ROUND + _BIAS - 768)
+
+
+@inline
+def _split_at(i: int, rests: Floats, factors: Floats, a: Floats, p: float, r: float) -> int:
+    return _split(p * a[i] + r, i, rests, factors)
 
 
 @inline
@@ -80,9 +86,23 @@ def _join_at(i: int, rests: Floats, factors: Floats) -> None:
 
 
 @inline
+def _split_decay_at(i: int, rests: Floats, factors: Floats, a: Floats, p: float, r: float) -> int:
+    return _split(-2.0 * abs(p * a[i] + r), i, rests, factors)
+
+
+@inline
+def _sech2(decay: float) -> float:
+    return 4.0 * decay / ((1.0 + decay) * (1.0 + decay))
+
+
+@inline
+def _join_sech2_at(i: int, rests: Floats, factors: Floats) -> None:
+    rests[i] = _sech2(fma(_expm1(rests[i]), factors[i], factors[i]))
+
+
+@inline
 def _sech2_at(i: int, out: Floats, a: Floats, p: float, r: float) -> None:
-    decay = _exp(-2.0 * abs(p * a[i] + r))
-    out[i] = 4.0 * decay / ((1.0 + decay) * (1.0 + decay))
+    out[i] = _sech2(_exp(-2.0 * abs(p * a[i] + r)))
 
 
 @inline
@@ -128,32 +148,35 @@ def _sine_at(i: int, out: Floats, a: Floats, p: float, r: float, quarter_turns: 
 @kernel
 def exp(out: Floats, a: Floats, spare: Floats, n: int, p: float, r: float) -> None:
     """Two short loops beat the one that takes any argument, and give the same digits."""
-    if each(n, _split_at, (out, spare, a, p, r)) < 1024:
-        each(n, _join_at, (out, spare))
+    if each(n, _split_at, (out, spare, a, p, r), _SHORT) < 1024:
+        each(n, _join_at, (out, spare), _SHORT)
     else:
-        each(n, _exp_at, (out, a, p, r))
+        each(n, _exp_at, (out, a, p, r), _LONG)
 
 
 @kernel
-def sech2(out: Floats, a: Floats, n: int, p: float, r: float) -> None:
+def sech2(out: Floats, a: Floats, spare: Floats, n: int, p: float, r: float) -> None:
     """1 - tanh^2, without its cancelling."""
-    each(n, _sech2_at, (out, a, p, r))
+    if each(n, _split_decay_at, (out, spare, a, p, r), _SHORT) < 1024:
+        each(n, _join_sech2_at, (out, spare), _SHORT)
+    else:
+        each(n, _sech2_at, (out, a, p, r), _LONG)
 
 
 @kernel
 def tanh(out: Floats, a: Floats, n: int, p: float, r: float) -> None:
-    each(n, _tanh_at, (out, a, p, r))
+    each(n, _tanh_at, (out, a, p, r), _LONG)
 
 
 @kernel
 def log(out: Floats, a: Floats, n: int, p: float, r: float) -> None:
-    each(n, _log_at, (out, a, p, r))
+    each(n, _log_at, (out, a, p, r), _LONG)
 
 
 @kernel
 def sine(out: Floats, a: Floats, n: int, p: float, r: float, quarter_turns: int) -> None:
     """sin, or cos when one quarter turn is added."""
-    if each(n, _sine_at, (out, a, p, r, quarter_turns)) >= 2**30:
+    if each(n, _sine_at, (out, a, p, r, quarter_turns), _LONG) >= 2**30:
         for i in range(n):
             x = p * a[i] + r
             if abs(x) > _LARGEST_REDUCED_ANGLE:
