@@ -43,8 +43,10 @@ def comma_error(items: tuple[Expr, ...], typed: str) -> InputError | None:
 
 @cache
 def _parser() -> lark.Lark:
-    grammar = Path(__file__).with_name("grammar.lark").read_text(encoding="utf-8")
-    return lark.Lark(grammar, parser="lalr", lexer="basic", start="statement")
+    folder = Path(__file__).parent
+    grammar = (folder / "grammar.lark").read_text(encoding="utf-8")
+    tables = str(folder / "__pycache__" / "grammar.tables")  # building them takes 0.1 s
+    return lark.Lark(grammar, parser="lalr", lexer="basic", start="statement", cache=tables)
 
 
 def _parse_statement(tokens: list[Token], typed: str) -> lark.Tree:

@@ -3,6 +3,7 @@
 import gzip
 import hashlib
 import importlib.util
+import re
 from functools import cache
 from pathlib import Path
 
@@ -34,6 +35,22 @@ def folder() -> str:
     return f"ravine/static/{digest.hexdigest()[:12]}/"
 
 
+def content(name: str) -> bytes:
+    source = files()[name].read_bytes()
+    return _compiled_early(source) if name == PLOTLY else source
+
+
+def _compiled_early(plotly: bytes) -> bytes:
+    """Writes Plotly's two outermost arrow functions as `(function () {...})`.
+
+    Browsers compile that form as it arrives. An arrow they skim first and read again when it is
+    called, which for 4.7 MB holds the page up for another 0.3 s.
+    """
+    outer = re.compile(rb"this, \(\) => (\{.*\})\)\);\s*\Z", re.DOTALL)
+    plotly = outer.sub(rb"this, (function () \1)));", plotly, count=1)
+    return plotly.replace(b"var Plotly=(()=>{", b"var Plotly=(function(){", 1)
+
+
 @cache
 def compressed(name: str) -> bytes:
-    return gzip.compress(files()[name].read_bytes(), compresslevel=4)
+    return gzip.compress(content(name), compresslevel=4)

@@ -1,8 +1,10 @@
 """Starting up: the greeting, the browser, and loading the kernels while the page loads."""
 
 import asyncio
+import gc
 import sys
 import threading
+import time
 import webbrowser
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
@@ -11,6 +13,8 @@ import streamlit as st
 
 from ravine.server import address
 from ravine.wording import Words
+
+_HEAD_START = 0.2  # seconds for sending the page's files, which importing would slow down
 
 # Set once the modules that answer a page are imported. Threads that import the same packages at
 # once can deadlock, so everyone else waits for this.
@@ -23,9 +27,13 @@ async def loaded() -> None:
 
 
 def _warm_up() -> None:
+    time.sleep(_HEAD_START)
+    gc.disable()  # importing makes many objects, and little garbage
     try:
         from ravine.server.warm import warm_up
     finally:
+        gc.freeze()  # they stay for good, so no later collection need hold up a drag to visit them
+        gc.enable()
         imported.set()
     warm_up()
 

@@ -1,7 +1,4 @@
-"""Streamlit's HTML page, made to start loading the stage at once.
-
-Plotly takes about a second to start, and can do so while the server is still computing.
-"""
+"""Streamlit's HTML page, made to start loading the stage at once."""
 
 from functools import cache
 from pathlib import Path
@@ -18,8 +15,8 @@ def page_source() -> str:
     page = (Path(st.__file__).parent / "static" / "index.html").read_text("utf-8")
     folder = assets.folder()
     early = [
-        f'<script id="rv-plotly" src="{folder}{assets.PLOTLY}" async fetchpriority="high"'
-        ' onload="this.Plotly = window.Plotly"></script>'
+        f'<link rel="preload" as="script" href="{folder}{assets.PLOTLY}">',
+        f'<script type="module" async src="{folder}early.js"></script>',
     ]
     for name in assets.files():
         if name.rpartition("/")[0] in _ON_EVERY_STAGE and name != assets.PLOTLY:

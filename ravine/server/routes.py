@@ -26,7 +26,7 @@ async def _static(request: Request) -> Response:
         return Response(status_code=404)
     kind = "text/javascript" if name.endswith(".js") else "text/css"
     if _is_from_this_computer(request) or "gzip" not in request.headers.get("accept-encoding", ""):
-        content, encoding = assets.files()[name].read_bytes(), "identity"
+        content, encoding = assets.content(name), "identity"
     else:
         content, encoding = await asyncio.to_thread(assets.compressed, name), "gzip"
     return Response(content, media_type=kind, headers=_FOREVER | {"Content-Encoding": encoding})

@@ -5,16 +5,16 @@ import { el } from "./dom.js";
 /** @type {any} Set by the time that a part is attached. */
 export let Plotly = /** @type {any} */ (window).Plotly;
 
+/** @type {Promise<unknown> | undefined} */
+let loading;
+
 /** @param {URL} src */
 export function loadPlotly(src) {
-  return new Promise((resolve, error) => {
+  loading ??= new Promise((resolve, error) => {
     const load = () => resolve((Plotly = /** @type {any} */ (window).Plotly));
-    /** @type {any} the page may have started it already: see server/page.py */
-    const early = document.querySelector("script#rv-plotly");
-    if (!early) document.head.append(el("script", { src, load, error }));
-    else if (early.Plotly) resolve((Plotly = early.Plotly));
-    else early.addEventListener("load", load);
+    document.head.append(el("script", { src, load, error }));
   });
+  return loading;
 }
 
 export const CONFIG = {

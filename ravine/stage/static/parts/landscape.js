@@ -105,10 +105,12 @@ export function attach(stage) {
   async function draw(axesOnly = false) {
     if (axesOnly) Object.assign(drawn, { axes: surfaceKey(), surface: "" });
     else Object.assign(drawn, { axes: surfaceKey(), surface: surfaceKey(), runs: runsKey() });
-    setStale(axesOnly, SOON);
+    setStale(false);
     await chart.draw(axesOnly ? inEveryPane([{ type: "scatter" }]) : traces(), () =>
       paneLayout(stage, chart, paneCount(), zoom ?? stage.scenario.surface.window),
     );
+    // Counted from here, so that the stand-in reaches the screen before Plotly holds it up.
+    if (!drawn.surface) setStale(true, SOON);
     // Plotly's "reset" goes back to the first range that it saw, which may have been a zoom.
     const [x0, x1, y0, y1] = stage.scenario.surface.window;
     for (const plot of Object.values(chart.plot._fullLayout?._plots ?? {})) {
