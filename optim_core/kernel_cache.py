@@ -2,17 +2,12 @@
 
 Numba's own cache raises when its folder is read-only or a file is damaged, misses a change in a
 constant from another file, and lets two processes give one file name to different variants of a
-rule. Here a file is named after all that went into it and carries a checksum, so the worst that
-can happen is compiling again.
+rule. Here a file is named after all that went into it and carries a checksum.
 """
 
 import hashlib
-import os
-import pickle
 import sys
-import tempfile
 from collections.abc import Callable
-from contextlib import suppress
 from enum import EnumMeta
 from functools import cache
 from pathlib import Path
@@ -23,20 +18,14 @@ import numba
 from numba.core.compiler_lock import global_compiler_lock
 from numba.core.dispatcher import Dispatcher
 from numba.core.registry import cpu_target
-from numba.misc.appdirs import user_cache_dir
+
+from optim_core import disk_cache
 
 _CORE = Path(__file__).parent
 # Code in these is built into the kernels of other files.
 _SHARED_SOURCES = ("kernel_cache.py", "native.py", "engine/lanes.py", "tape/intrinsics.py")
-_CHECKSUM = hashlib.sha256().digest_size
 
 _libraries: list[Any] = []  # their code must stay loaded
-
-
-def _folders() -> list[Path]:
-    if chosen := os.environ.get("NUMBA_CACHE_DIR"):
-        return [Path(chosen)]
-    return [_CORE / "__pycache__" / "kernels", Path(user_cache_dir("ravine", False))]
 
 
 @cache
@@ -56,27 +45,6 @@ def _fingerprint(module: str) -> str:
     return digest.hexdigest()
 
 
-def _read(name: str) -> Any:
-    for folder in _folders():
-        with suppress(OSError):
-            stored = (folder / name).read_bytes()
-            if hashlib.sha256(stored[_CHECKSUM:]).digest() == stored[:_CHECKSUM]:
-                return pickle.loads(stored[_CHECKSUM:])
-    return None
-
-
-def _write(name: str, value: Any) -> None:
-    content = pickle.dumps(value)
-    for folder in _folders():
-        with suppress(OSError):
-            folder.mkdir(parents=True, exist_ok=True)
-            with tempfile.TemporaryDirectory(dir=folder) as scratch:
-                draft = Path(scratch) / name
-                draft.write_bytes(hashlib.sha256(content).digest() + content)
-                draft.replace(folder / name)
-            return
-
-
 class _Capture:
     """Stands in for Numba's cache, to be handed the code just after it is compiled."""
 
@@ -90,9 +58,9 @@ class _Capture:
 @global_compiler_lock
 def machine_code(function: Callable[..., Any], signature: Any, callees: list[Any]) -> int:
     """The address of the compiled function. `callees` are the signatures of kernels it calls."""
-    described = (_fingerprint(function.__module__), function.__name__, signature, callees)
-    name = f"{function.__name__}_{hashlib.sha256(repr(described).encode()).hexdigest()[:24]}"
-    if stored := _read(name):
+    fingerprint = _fingerprint(function.__module__)
+    name = disk_cache.name_for(function.__name__, fingerprint, signature, callees)
+    if stored := disk_cache.read(name):
         symbol, code = stored
         _libraries.append(cpu_target.target_context.codegen().unserialize_library(code))
         return int(_libraries[-1].get_pointer_to_function(symbol))
@@ -108,5 +76,5 @@ def machine_code(function: Callable[..., Any], signature: Any, callees: list[Any
     compiled._cache = capture = _Capture()
     compiled.compile()
     _libraries.append(compiled)
-    _write(name, (compiled.native_name, capture.code))
+    disk_cache.write(name, (compiled.native_name, capture.code))
     return int(compiled.address)

@@ -1,5 +1,6 @@
 """Parses typed text into statements, by grammar.lark."""
 
+import io
 import re
 from dataclasses import replace
 from functools import cache
@@ -8,7 +9,7 @@ from typing import Any, NamedTuple
 
 import lark
 
-from optim_core import limits
+from optim_core import disk_cache, limits
 from optim_core.errors import InputError
 from optim_core.formula.ambiguity import Ambiguities, is_coefficient
 from optim_core.formula.layout import statements_of
@@ -43,10 +44,14 @@ def comma_error(items: tuple[Expr, ...], typed: str) -> InputError | None:
 
 @cache
 def _parser() -> lark.Lark:
-    folder = Path(__file__).parent
-    grammar = (folder / "grammar.lark").read_text(encoding="utf-8")
-    tables = str(folder / "__pycache__" / "grammar.tables")  # building them takes 0.1 s
-    return lark.Lark(grammar, parser="lalr", lexer="basic", start="statement", cache=tables)
+    grammar = Path(__file__).with_name("grammar.lark").read_text(encoding="utf-8")
+    options: Any = {"parser": "lalr", "lexer": "basic", "start": "statement"}
+    name = disk_cache.name_for("grammar", grammar, options, lark.__version__)
+    if not (tables := disk_cache.read(name)):  # building them takes 0.1 s
+        lark.Lark(grammar, **options).save(tables := io.BytesIO())
+        disk_cache.write(name, tables)
+    tables.seek(0)
+    return lark.Lark.load(tables)
 
 
 def _parse_statement(tokens: list[Token], typed: str) -> lark.Tree:

@@ -10,11 +10,12 @@ from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 
 import streamlit as st
+from streamlit import delta_generator
 
 from ravine.server import address
 from ravine.wording import Words
 
-_HEAD_START = 0.2  # seconds for sending the page's files, which importing would slow down
+_HEAD_START = 0.15  # seconds for sending the page's files, which importing would slow down
 
 # Set once the modules that answer a page are imported. Threads that import the same packages at
 # once can deadlock, so everyone else waits for this.
@@ -43,6 +44,8 @@ async def lifespan(_app: object) -> AsyncIterator[None]:
     words = Words()
     # A drag gives up the GIL at every kernel call, and should not wait 5 ms to get it back.
     sys.setswitchinterval(0.0005)
+    # Before its first element Streamlit looks through every module to see if this is a REPL.
+    delta_generator._use_warning_has_been_displayed = True
     threading.Thread(target=_warm_up, name="ravine-warm-up", daemon=True).start()
     print(words("server.ready", url=address.url()), flush=True)
     if lan := address.lan_url():

@@ -1,5 +1,6 @@
 """Streamlit's HTML page, made to start loading the stage at once."""
 
+import re
 from functools import cache
 from pathlib import Path
 
@@ -7,7 +8,7 @@ import streamlit as st
 
 from ravine.server import assets
 
-_ON_EVERY_STAGE = ("", "parts", "lens", "solid")  # folders of modules
+_ON_THE_RACE_PAGE = re.compile(r"((parts|lens)/)?\w+\.(js|css)|pages/fair\.\w+")
 
 
 @cache
@@ -19,11 +20,12 @@ def page_source() -> str:
         f'<script type="module" async src="{folder}early.js"></script>',
     ]
     for name in assets.files():
-        if name.rpartition("/")[0] in _ON_EVERY_STAGE and name != assets.PLOTLY:
+        if _ON_THE_RACE_PAGE.fullmatch(name):
             how = (
                 'rel="modulepreload" fetchpriority="low"'
                 if name.endswith(".js")
                 else 'rel="prefetch"'
             )
             early.append(f'<link {how} href="{folder}{name}">')
+    page = page.replace("./favicon.png", "ravine/icon.png")
     return page.replace("</head>", "".join(early) + "</head>")

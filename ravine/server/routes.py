@@ -7,12 +7,12 @@ import streamlit as st
 from starlette.datastructures import Headers
 from starlette.middleware import Middleware
 from starlette.requests import Request
-from starlette.responses import HTMLResponse, Response
+from starlette.responses import FileResponse, HTMLResponse, Response
 from starlette.routing import BaseRoute, Route, WebSocketRoute
 from starlette.types import ASGIApp, Receive, Scope, Send
 from starlette.websockets import WebSocket, WebSocketClose
 
-from ravine.paths import PAGES
+from ravine.paths import PACKAGE, PAGES
 from ravine.server import assets
 from ravine.server.lifespan import loaded
 from ravine.server.page import page_source
@@ -66,6 +66,7 @@ def routes() -> list[BaseRoute]:
     return [
         *(Route(root + name, _page) for name in ("", *PAGES[1:])),
         Route(base + "/static/{version}/{name:path}", _static),
+        Route(base + "/icon.png", lambda _: FileResponse(PACKAGE / "server" / "icon.png")),
         Route(base + "/thumbnails/{name}.png", _thumbnail),
         WebSocketRoute(base + "/live", _live),
     ]

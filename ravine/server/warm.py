@@ -11,6 +11,7 @@ from optim_core.optimizer import catalogue
 from ravine.scenario import Runner
 from ravine.scene import default_scenario
 from ravine.stage.frame import Request, build, standard_parts
+from ravine.stage.pack import Packer
 from ravine.wording import Words
 
 first_scene_ready = threading.Event()
@@ -31,7 +32,7 @@ def warm_up() -> None:
     notice.daemon = True
     notice.start()
     try:
-        build(Request(default_scenario(), Words()), standard_parts())
+        Packer().pack(build(Request(default_scenario(), Words()), standard_parts()))
     finally:
         notice.cancel()
         first_scene_ready.set()

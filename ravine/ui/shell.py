@@ -20,7 +20,7 @@ def page_file(name: str) -> str:
 
 
 def show_page() -> None:
-    st.set_page_config(page_title="Ravine", page_icon=PACKAGE / "ui" / "icon.png", layout="wide")
+    st.set_page_config(page_title="Ravine", layout="wide")
     st.html(f"<style>{_STYLE}</style>")
     with st.container(key="scripts"):
         _page_script(key="page-script")
@@ -41,7 +41,6 @@ def show_page() -> None:
         for name in PAGES
     ]
     page = st.navigation(pages, position="top")
-    st.logo(str(PACKAGE / "ui" / "icon.png"))
     language_switch()
     page.run()
     session.write_url()

@@ -63,10 +63,13 @@ class Server:
         self.stop()
 
 
+def chromium_path():
+    """The browser in $CHROMIUM, the system's, or else None for Playwright's own."""
+    return os.environ.get("CHROMIUM") or shutil.which("chromium")
+
+
 def launch(playwright, *args):
-    """The browser in $CHROMIUM, the system's, or else Playwright's own."""
-    path = os.environ.get("CHROMIUM") or shutil.which("chromium")
-    return playwright.chromium.launch(executable_path=path, args=list(args))
+    return playwright.chromium.launch(executable_path=chromium_path(), args=list(args))
 
 
 def drawn(page):

@@ -2,7 +2,6 @@
 
 import { ControlGroup } from "../controls.js";
 import { el } from "../dom.js";
-import { View } from "../solid/view.js";
 
 /** @param {import("../stage.js").Stage} stage */
 export function attach(stage) {
@@ -14,7 +13,7 @@ export function attach(stage) {
   const notice = el("div", { class: "rv-solid-notice", role: "status", hidden: true });
   chart.bar.append(switches.element);
   chart.bar.after(notice);
-  /** Made when first switched on. @type {View | undefined} */
+  /** Made when first switched on. @type {import("../solid/view.js").View | undefined} */
   let view;
   let wasWanted = false;
 
@@ -32,6 +31,7 @@ export function attach(stage) {
       const { controls = [], ground } = stage.frame.solid ?? {};
       const wanted = Boolean(ground);
       if (wanted && !view) {
+        const { View } = await import("../solid/view.js");
         view = stage.shared.solid = new View(stage);
         chart.element.append(view.area);
       }
