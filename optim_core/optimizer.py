@@ -44,6 +44,7 @@ class Optimizer:
     stability: Callable[[Mapping[str, float]], float] | None = None
     # Only typed rules have these.
     program: Program | None = None
+    worked: tuple[tuple[str, str], ...] = ()  # each line with slots as above, and in symbols
     look_aheads: int = 0
     uses_gradient: bool = True
     rate_name: str = "lr"

@@ -8,7 +8,7 @@ from optim_core.formula.names import GREEK
 from optim_core.optimizer import Optimizer
 
 MARKS = ("fresh", "carried", "rate", "decay")
-SLOT = re.compile(r"<(?:(?P<name>\w+)(?P<before>-?)|matrix\|(?P<matrix>[^<>]+))>")
+SLOT = re.compile(r"<(?:(?P<name>[^<>|]+?)(?P<before>-?)|matrix\|(?P<matrix>[^<>]+))>")
 
 _MARK = re.compile(rf"\\({'|'.join(MARKS)})(?=\{{)")
 _COMMON = {"x": "x_{#}", "g": "g_{#}", "alpha": r"\alpha_{#}"}
@@ -28,9 +28,13 @@ def slot_symbol(optimizer: Optimizer, slot: re.Match[str]) -> str:
     return slot["matrix"] or symbol(optimizer, slot["name"], "t-1" if slot["before"] else "t")
 
 
+def marked(line: str, mark: Callable[[str], str]) -> str:
+    """`mark` gives the command to put before the braces of a part of the step."""
+    return _MARK.sub(lambda found: mark(found[1]), line)
+
+
 def filled(line: str, slot: Callable[[re.Match[str]], str], mark: Callable[[str], str]) -> str:
-    """A template with its slots filled. `mark` gives the command to put before a part's braces."""
-    return SLOT.sub(slot, _MARK.sub(lambda found: mark(found[1]), line))
+    return SLOT.sub(slot, marked(line, mark))
 
 
 def symbolic(optimizer: Optimizer, mark: Callable[[str], str] = lambda _: "") -> list[str]:

@@ -29,6 +29,16 @@ class Reading:
 
 
 @dataclass(frozen=True)
+class RuleLine:
+    """An assignment. In `template`, its right side, <k> stands for the kth of the `operands`."""
+
+    target: str  # as LaTeX
+    node: int
+    template: str
+    operands: tuple[tuple[int, str], ...]  # the node and the LaTeX of each name that it reads
+
+
+@dataclass(frozen=True)
 class RuleReading:
     """One step of an element-wise rule, as nodes of `graph`.
 
@@ -40,8 +50,8 @@ class RuleReading:
     graph: Graph
     x: int
     states: dict[str, int]
-    locals: dict[str, int]
     look_aheads: tuple[int, ...]
     constants: tuple[str, ...]
     latex: tuple[str, ...]
+    lines: tuple[RuleLine, ...]
     notes: tuple[Note, ...]

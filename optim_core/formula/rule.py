@@ -7,7 +7,7 @@ from optim_core import limits
 from optim_core.errors import InputError
 from optim_core.formula.definition import Assignment, assignment
 from optim_core.formula.names import canonical, parts, symbol_latex, symbol_text, timed
-from optim_core.formula.readings import RuleReading
+from optim_core.formula.readings import RuleLine, RuleReading
 from optim_core.formula.syntax import parse
 from optim_core.formula.translate import Binding, Translator, Value
 from optim_core.formula.tree import Expr, Statement
@@ -59,6 +59,7 @@ class _Rule:
             self._steps_used[self._key(use)].add(self._step(use))
         self._states: list[str] = []
         self._look_aheads: list[int] = []
+        self._carried_out: list[RuleLine] = []
 
     def _find_roles(self) -> dict[str, str]:
         """Which typed names are the position and the gradient. The others are ordinary names."""
@@ -98,11 +99,6 @@ class _Rule:
         latex = tuple(self._carry_out(line) for line in self._lines)
         translator = self._translator
         states = {self._spelled(key): self._values[key] for key in self._states}
-        others = {
-            self._spelled(key): node
-            for key, node in self._values.items()
-            if key not in ("x", "g", *self._states)
-        }
         self._check_names()
         if states:
             translator.note("rule_states", names=", ".join(map(symbol_text, states)))
@@ -112,10 +108,10 @@ class _Rule:
             self._graph,
             self._values["x"],
             states,
-            others,
             tuple(self._look_aheads),
             tuple(translator.constants),
             latex,
+            tuple(self._carried_out),
             tuple(translator.notes),
         )
 
@@ -147,6 +143,9 @@ class _Rule:
         elif self._resets(line, value):
             raise InputError("rule_initial_value", position, name=symbol_text(line.target.text))
         else:
+            template, operands = self._translator.template(line.value)
+            target = symbol_latex(line.target.text)
+            self._carried_out.append(RuleLine(target, value.node, template, operands))
             self._values[key] = value.node
         return rf"{symbol_latex(line.target.text)} \leftarrow {value.latex}"
 
@@ -192,7 +191,6 @@ class _Rule:
         new = self._new_step.get(key)
         if key == "g":
             # Books index the one gradient of a step like the old position or like the new one.
-
             position = self._new_step["x"]
             fits = not step or (position is not None and step in (position, position - 1))
             if fits and len({used or 0 for used in self._steps_used["g"]}) == 1:

@@ -80,6 +80,21 @@ class Translator:
             values[node] = self._value(node, [values[arg] for arg in node.args])
         return values[tree]
 
+    def template(self, tree: Expr) -> tuple[str, tuple[tuple[int, str], ...]]:
+        """LaTeX with <k> in place of each name or gradient, and the kth one's node and LaTeX."""
+        shown: dict[Expr, Value] = {}
+        slotted: dict[Expr, Value] = {}
+        operands: list[tuple[int, str]] = []
+        for node in tree.walk():
+            value = shown[node] = self._value(node, [shown[arg] for arg in node.args])
+            if node.kind == "name" or (node.kind, node.text) == ("call", "grad"):
+                # Like a word, a number needs a dot to be read as a factor.
+                slotted[node] = Value(value.node, rf"\mathrm{{<{len(operands)}>}}")
+                operands.append((value.node, value.latex))
+            else:
+                slotted[node] = self._value(node, [slotted[arg] for arg in node.args])
+        return re.sub(r"\\mathrm\{(<\d+>)\}", r"\1", slotted[tree].latex), tuple(operands)
+
     def combine(self, op: str, left: Value, right: Value) -> Value:
         node = self.graph.apply(op, left.node, right.node)
         if op == "div":

@@ -10,8 +10,8 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from optim_core.formula import symbol_latex
 from optim_core.optimizer import Optimizer
+from optim_core.typed_rule import STEP_NUMBER
 from ravine import equations
 from ravine.anatomy.dissection import Dissection, same_on_both_axes
 from ravine.mathml import mathml
@@ -21,7 +21,6 @@ Piece = dict[str, Any]
 _DIGITS = 4
 _TYPED_DIGITS = 12  # so that 1 - 0.99999 does not read as 1 - 1
 _BLANK = re.compile(r"@(\d+)@")
-_ARROW = r" \leftarrow "
 
 
 class Blank(NamedTuple):
@@ -47,7 +46,7 @@ def scalar_rows(run: Dissection) -> frozenset[str]:
     """The rows that are one number for both axes."""
     same = {name for name, row in run.rows.items() if same_on_both_axes(row)}
     if same & {"x", "g"}:  # on a line of symmetry, vectors look like scalars too
-        same = {*(param.name for param in run.method.params), *run.method.clocks}
+        same = {*(param.name for param in run.method.params), *run.method.clocks, STEP_NUMBER}
     return frozenset(same | {"alpha"})
 
 
@@ -58,7 +57,7 @@ def _mark(part: str) -> str:
 class _Writer:
     def __init__(self, method: Optimizer, scalars: frozenset[str]) -> None:
         self.method, self.scalars = method, scalars
-        self._typed = {param.name for param in method.params} - {method.rate_name}
+        self._typed = {STEP_NUMBER, *(param.name for param in method.params)} - {method.rate_name}
         self._blanks: list[Blank] = []
 
     def numbers(self, name: str, is_operand: bool = False) -> str:
@@ -91,7 +90,8 @@ class _Writer:
         pieces = [self.piece(symbols, "symbols")]
         if not (target := equations.SLOT.fullmatch(left)):
             return pieces
-        if not equations.SLOT.search(right):  # it is not element-wise arithmetic
+        is_worked = equations.SLOT.search(right) or self.method.program
+        if not is_worked:  # it is not element-wise arithmetic
             return [*pieces, self.value(r"\;\Rightarrow " + self.symbol(target), target["name"])]
 
         def slot(found: re.Match[str]) -> str:
@@ -99,30 +99,22 @@ class _Writer:
             return f"{{{self.numbers(name, is_operand=True)}}}"
 
         worked = self.piece(f"{{}} = {equations.filled(right, slot, _mark)}", "numbers")
-        return [*pieces, worked, self.value("{}", target["name"])]
+        return [*pieces, worked, self.value("{}", target["name"] + target["before"])]
 
     def symbol(self, slot: re.Match[str]) -> str:
         return equations.slot_symbol(self.method, slot)
 
     def typed_lines(self) -> list[list[Piece]]:
-        """What the step starts from, then the lines, each with the value that it leaves."""
-        method = self.method
-        given = [self.value("x", "x-")]
-        given += [self.value(symbol, f"{row}-") for row, symbol in method.state.items()]
-        if method.uses_gradient:
-            given.append(self.value("g", "g", "fresh"))
-        for k in range(method.look_aheads):
-            point = self.numbers(f"probe:{k}")
-            given.append(self.value(rf"\nabla f {point}", f"ahead:{k}", "fresh"))
-        if method.rate:
-            given.append(self.value(symbol_latex(method.rate_name), method.rate_name, "rate"))
-        rows = {symbol: row for row, symbol in {**method.state, **method.notes, "x": "x"}.items()}
-        lines = []
-        for latex in reversed(method.equation):  # a name keeps the last value assigned to it
-            row = rows.pop(latex.partition(_ARROW)[0], None)
-            lines.append([self.piece(latex, "symbols"), *([self.value("{}", row)] if row else [])])
-        others = [self.value(rf"\Rightarrow {symbol}", row) for symbol, row in rows.items()]
-        return [given, *reversed(lines), *([others] if others else [])]
+        """The gradient at each look-ahead point, then the lines."""
+        ahead = [
+            self.value(rf"\nabla f {self.numbers(f'probe:{k}')}", f"ahead:{k}", "fresh")
+            for k in range(self.method.look_aheads)
+        ]
+        lines = [
+            self.line(template, equations.marked(symbols, _mark))
+            for template, symbols in self.method.worked
+        ]
+        return [ahead, *lines] if ahead else lines
 
 
 @lru_cache(maxsize=128)

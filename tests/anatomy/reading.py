@@ -64,6 +64,9 @@ def value_of(piece, run, slot):
             return f"sqrt({''.join(inside[1:])})"
         if style in ("rv-bars", "rv-square"):
             return f"abs({''.join(inside[1:-1])})" if style == "rv-bars" else "".join(inside)
+        if node.tag == "mmultiscripts":  # a root with its degree, and here an odd one
+            radicand = inside[0].removeprefix("sqrt")
+            return f"(sign{radicand} * abs{radicand} ** (1 / {inside[-1]}))"
         if node.tag in ("mfrac", "msup"):
             return f"(({inside[0]}){'/' if node.tag == 'mfrac' else '**'}({inside[1]}))"
         return "".join(inside) + SIGNS.get(node.text, node.text or "")

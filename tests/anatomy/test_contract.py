@@ -13,6 +13,7 @@ RULES = {
     **STARTERS,
     "decayed": "v = rho*v - lr*g\nx = 0.99*x + v",
     "two_probes": "a = grad(x - lr*g)\nx -= lr*(g + a + grad(x - lr*a))/3",
+    "reassigned": "k = 0.5\ng = g/(1 + |g|)\nv = k*v\nv += 2g\nlast = x\nx = last - lr*v/sqrt(t)",
     "timed": r"m_t = \beta m_{t-1} + g_t; \theta_t = \theta_{t-1} - \eta \sqrt[3]{m_t}",
 }
 RUNNERS = {
@@ -54,7 +55,7 @@ def test_the_arrows_add_up_to_the_step_of_the_race(name, rough):
     assert run["geometry"]["adds_up"][np.abs(step).max(axis=1) > 1e-12].all()
 
 
-@pytest.mark.parametrize("name", [name for name in RUNNERS if not name.startswith("typed")])
+@everyone
 @anywhere
 def test_each_worked_line_evaluates_to_its_result(name, rough):
     given = scenario(name, rough)

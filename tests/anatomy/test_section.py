@@ -1,5 +1,7 @@
 """What the anatomy page is sent, against steps worked out by hand."""
 
+import re
+
 import numpy as np
 import pytest
 
@@ -65,9 +67,18 @@ def test_trial_points_lie_where_their_losses_were_measured(optimizer):
 
 def test_a_typed_rule_shows_the_value_that_each_line_leaves():
     run = first_run(valley("custom", rule=STARTERS["adam"], lr=0.3))
-    results = [value_of(line[1], run, 0) for line in run["lines"][1:]]
+    results = [value_of(line[-1], run, 0) for line in run["lines"]]
     expected = [[-0.1, -0.8], [0.001, 0.064], [-1, -8], [1, 64], [-4.7, -1.7]]
     assert np.array(results) == pytest.approx(np.array(expected))
+
+
+def test_a_typed_rule_colours_what_adds_to_the_step_and_not_what_scales_it():
+    run = first_run(valley("custom", rule=STARTERS["adam"], lr=0.3))
+    for place in (0, 1):  # in symbols, and in numbers
+        marks = [
+            re.findall("rv-(fresh|carried|rate)", line[place]["mathml"]) for line in run["lines"]
+        ]
+        assert marks == [["carried", "fresh"], [], [], [], ["rate"]]
 
 
 def test_noise_is_named_and_the_true_direction_is_drawn_too():
@@ -175,4 +186,6 @@ def test_zero_has_its_own_place_on_a_logarithmic_plot():
 
 def test_a_typed_rate_called_alpha_is_not_taken_for_a_line_search():
     run = first_run(valley("custom", rule="x -= alpha*g", alpha=0.3))
-    assert [run["numbers"][blank.column][0, 0] for blank in run["lines"][0][-1]["blanks"]] == [0.3]
+    ((_, numbers, _),) = run["lines"]
+    shown = [run["numbers"][blank.column][0, blank.entry] for blank in numbers["blanks"]]
+    assert shown == [-5, -2, 0.3, -1, -8]

@@ -147,7 +147,6 @@ def _caption(request: Request, run: Dissection) -> str:
         "clip": runner.clip,
         "schedule": runner.schedule,
         LOOK_AHEAD: LOOK_AHEAD in run.rows,
-        "typed": run.method.program,
     }
     details = {"size": runner.batch_size, "noise": f"{noise:g}", "clip": f"{runner.clip or 0:g}"}
     return " ".join(request.words(f"anatomy.says.{k}", **details) for k in applies if applies[k])
