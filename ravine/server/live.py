@@ -55,6 +55,7 @@ class Message(Model):
     changes: Annotated[list[Change], Field(max_length=200)] = Field(default_factory=list)
     lang: Label = ENGLISH
     parts: Annotated[dict[str, dict[str, Any]], Field(max_length=32)] = Field(default_factory=dict)
+    held_step: Annotated[int, Field(ge=0, le=limits.STEPS)] | None = None
     task: Label | None = None
     options: dict[str, Any] = Field(default_factory=dict)
 
@@ -192,7 +193,8 @@ class Connection:
         words, head = Words(message.lang), {"id": message.id, "done": True}
         try:
             job.check()
-            request = frame.Request(edited(message.scenario or {}, message.changes), words)
+            scenario = edited(message.scenario or {}, message.changes)
+            request = frame.Request(scenario, words, message.held_step)
             if message.task is None:
                 if _is_heavy(request):
                     yield None

@@ -38,9 +38,10 @@ _runs_lock = threading.Lock()
 class Request:
     """What a section or a task works from."""
 
-    def __init__(self, scenario: Scenario, words: Words) -> None:
+    def __init__(self, scenario: Scenario, words: Words, held_step: int | None = None) -> None:
         self.scene = Scene(scenario)
         self.words = words
+        self.held_step = held_step  # during a drag playback stands still, so no other is shown
 
     @property
     def scenario(self) -> Scenario:

@@ -7,10 +7,16 @@ and a number that is not finite is null. static/unpack.js reads it.
 
 import json
 from collections.abc import Callable
+from functools import cache
 from hashlib import blake2b
 from typing import Any
 
 import numpy as np
+
+
+@cache
+def _name(dtype: np.dtype) -> str:
+    return dtype.name  # which NumPy works out afresh each time
 
 
 class Keyed:
@@ -44,7 +50,7 @@ class Packer:
             data = item.tobytes()
             buffers.append(data + bytes(-len(data) % 8))
             size += len(buffers[-1])
-            return {"$array": [item.dtype.name, size - len(buffers[-1]), item.size]}
+            return {"$array": [_name(item.dtype), size - len(buffers[-1]), item.size]}
 
         header = json.dumps(value, default=encode, separators=(",", ":")).encode()
         if b"NaN" in header or b"Infinity" in header:

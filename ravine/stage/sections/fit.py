@@ -29,18 +29,16 @@ def build(request: Request, options: Options) -> dict[str, Any] | None:
     scenario, data = request.scenario, request.scene.ground.dataset
     if data is None:
         return None
-    steps = np.arange(0, scenario.steps + 1, max(1, -(-scenario.steps // _MOST_STEPS)))
-    focus = options.focus if len(steps) <= scenario.steps else None
-    if focus is not None:
-        steps = np.union1d(steps, np.arange(focus - _AROUND, focus + _AROUND))
-    steps = np.union1d(steps, [scenario.steps])
-    steps = steps[(steps >= 0) & (steps <= scenario.steps)]
+    is_sampled = scenario.steps > _MOST_STEPS
+    focus = (options.focus if is_sampled else None, request.held_step)
+    steps = _steps_sent(scenario.steps, *focus)
     low, high = data.points.min(axis=0), data.points.max(axis=0)
     margin = np.where(high > low, high - low, np.maximum(np.abs(high), 1)) * [0.06, 0.15]
     inputs = np.linspace(low[0] - margin[0], high[0] + margin[0], _CURVE_POINTS)
     key, which = scenario.surface.key, (scenario.seed, scenario.steps, focus)
     return {
         "steps": steps,
+        "is_sampled": is_sampled,
         "inputs": inputs,
         "range": [inputs[0], inputs[-1], low[1] - margin[1], high[1] + margin[1]],
         "points": Keyed((key, request.words.language), partial(_points, request, data)),
@@ -55,6 +53,15 @@ def build(request: Request, options: Options) -> dict[str, Any] | None:
             for runner in scenario.runners
         ],
     }
+
+
+def _steps_sent(last: int, focus: int | None, held: int | None) -> np.ndarray:
+    if held is not None:  # a clock at the end stays there while the number of steps is dragged
+        return np.union1d([min(held, last)], [last])
+    steps = np.union1d(np.arange(0, last, max(1, -(-last // _MOST_STEPS))), [last])
+    if focus is not None:
+        steps = np.union1d(steps, np.arange(focus - _AROUND, focus + _AROUND))
+    return steps[(steps >= 0) & (steps <= last)]
 
 
 def _points(request: Request, data: Dataset) -> dict[str, Any]:

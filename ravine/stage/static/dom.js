@@ -47,12 +47,15 @@ export function setIcon(button, name, path) {
 export const CROSS = "M4 4l8 8M12 4l-8 8";
 
 /**
- * Writing to the DOM costs a layout even when nothing changes.
+ * Writing to the DOM costs a layout even when nothing changes, and a new text node a restyling.
  * @param {Element} element
  * @param {string} text
  */
 export function setText(element, text) {
-  if (element.textContent !== text) element.textContent = text;
+  if (element.textContent === text) return;
+  const only = element.firstChild === element.lastChild && element.firstChild;
+  if (text && only instanceof Text) only.data = text;
+  else element.textContent = text;
 }
 
 /**

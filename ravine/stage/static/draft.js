@@ -107,7 +107,8 @@ export class Draft {
         { ...own, ...this.options[name] },
       ]),
     );
-    this.live.ask("frame", { ...this.request, parts }, (answer) => {
+    const held = stage.dragging ? { held_step: stage.clock.step } : {};
+    this.live.ask("frame", { ...this.request, parts, ...held }, (answer) => {
       this.#preview = answer.done ? "idle" : "slow";
       if (this.#outdated && !answer.lost) this.preview(); // the server works while we paint
       stage.status.progress(answer.progress);

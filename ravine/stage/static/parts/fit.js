@@ -101,17 +101,19 @@ function panel(stage) {
       if (drawn.axes !== axes() && !stage.dragging) await draw();
     },
     paint() {
-      const [[pane], { steps, points }, { step, playing }] = [
+      const [[pane], { steps, points, is_sampled: isSampled }, { step, playing }] = [
         chart.panes,
         stage.frame.fit,
         stage.clock,
       ];
       if (!pane) return;
-      const row = steps.findLastIndex((/** @type {number} */ sent) => sent <= step);
+      const row = Math.max(
+        0,
+        steps.findLastIndex((/** @type {number} */ sent) => sent <= step),
+      );
       const isExact = steps[row] === step;
-      if (!isExact && !playing && drawn.focus !== step)
+      if (isSampled && !isExact && !playing && drawn.focus !== step)
         stage.setOptions("fit", { focus: (drawn.focus = step) });
-      const isSampled = steps.length <= stage.clock.steps;
       setText(
         caption,
         isSampled

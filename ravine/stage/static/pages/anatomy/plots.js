@@ -31,6 +31,7 @@ export class HistoryPlot {
   #title = el("div");
   #readout = el("div", { class: "rv-values" });
   #cursor = el("i", { class: "rv-cursor" });
+  #heading = "";
   #key = "";
   /** @type {{plot: any, colours: string[]} | undefined} */
   #shown;
@@ -61,9 +62,9 @@ export class HistoryPlot {
    */
   show(plot, colours, texts, step) {
     const { stage } = this;
-    const key = [colours, stage.scale, stage.clock.steps, stage.themeName].join();
-    if (plot !== this.#shown?.plot || key !== this.#key) {
-      [this.#shown, this.#key] = [{ plot, colours }, key];
+    const heading = [colours, plot.title, plot.symbol, plot.is_log].join();
+    if (heading !== this.#heading) {
+      this.#heading = heading;
       this.#title.replaceChildren(
         `${plot.title} `,
         plot.symbol ? typeset(plot.symbol) : "",
@@ -71,6 +72,10 @@ export class HistoryPlot {
       );
       this.sheet.element.ariaLabel = this.#title.title = this.#title.textContent ?? "";
       this.#readout.replaceChildren(...colours.map((c) => el("span", { style: `color:${c}` })));
+    }
+    const key = [colours, stage.scale, stage.clock.steps, stage.themeName].join();
+    if (plot !== this.#shown?.plot || key !== this.#key) {
+      [this.#shown, this.#key] = [{ plot, colours }, key];
       this.#draw();
     }
     for (const [index, text] of texts.entries()) setText(this.#readout.children[index], text);
