@@ -131,13 +131,17 @@ class Kernel:
 
 def _callees(function: Callable[..., Any]) -> list[Kernel]:
     """The kernels that a function names, itself or through helpers that are inlined."""
-    found = []
-    for named in map(function.__globals__.get, function.__code__.co_names):
-        if isinstance(named, Kernel):
-            found.append(named)
-        elif isinstance(named, Dispatcher):
-            found += _callees(named.py_func)
-    return found
+    own = [named for named in _named(function) if isinstance(named, Kernel)]
+    return own + [callee for helper in inlined(function) for callee in _callees(helper)]
+
+
+def _named(function: Callable[..., Any]) -> list[Any]:
+    return [function.__globals__.get(name) for name in function.__code__.co_names]
+
+
+def inlined(function: Callable[..., Any]) -> list[Callable[..., Any]]:
+    """The `inline` helpers that a function names."""
+    return [named.py_func for named in _named(function) if isinstance(named, Dispatcher)]
 
 
 def kernel(function: Callable[..., Any]) -> Kernel:

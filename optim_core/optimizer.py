@@ -65,6 +65,12 @@ class Optimizer:
     def reported(self) -> tuple[str, ...]:
         return (*PARTS, *self.notes)
 
+    def stable_rate(self, params: Mapping[str, Any], curvature: float | None) -> Any:
+        """The largest rate that rests at a minimum this curved, or None if theory is silent."""
+        if self.stability and curvature and curvature > 0:
+            return self.stability(params) / curvature
+        return None
+
     def kernel(self, explaining: bool, shared: bool = True) -> Kernel:
         """The rule compiled to report its parts, or else for lanes that may share parameters."""
         if self.program:  # a typed rule's tape knows its rows, so all share one kernel

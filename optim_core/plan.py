@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 
 from optim_core.optimizer import Optimizer
+from optim_core.surface import Surface
 
 
 @dataclass(frozen=True, eq=False)
@@ -37,6 +38,10 @@ class Plan:
         """
         changing = self.schedule is not None or self.optimizer.uses_hessian
         return bool(self.batch_size or changing or self.optimizer.program)
+
+    def is_random(self, surface: Surface) -> bool:
+        """Whether the seed matters."""
+        return bool(self.noise > 0 or surface.is_sampled(self.batch_size))
 
     def but(self, **changes: Any) -> "Plan":
         return replace(self, **changes)

@@ -80,10 +80,19 @@ class Surface:
     def hessians(self, points: ArrayLike) -> np.ndarray:
         return self._at(points, HESSIAN)[..., [[0, 2], [2, 1]]]
 
+    def greatest_curvatures(self, points: ArrayLike) -> np.ndarray:
+        """The Hessian's larger eigenvalue. Entries with no value, as at a kink, count as 0."""
+        hessians = np.nan_to_num(self.hessians(points), posinf=0, neginf=0)
+        return np.linalg.eigvalsh(hessians)[..., -1]
+
     def cost(self, order: int, batch_size: int = 0) -> int:
         """Tape instructions per evaluation, as a measure of work."""
         samples = batch_size or (len(self.samples) if self.samples else 1)
         return len(self.program.tapes[order]) * samples
+
+    def is_sampled(self, batch_size: int | None) -> bool:
+        """Whether batches of this size leave samples out."""
+        return 0 < (batch_size or 0) < len(self.samples or ())
 
     def evaluate(self, planes: np.ndarray, order: int) -> np.ndarray:
         """From contiguous (2, n) coordinates to (order + 1, n) results."""
@@ -112,7 +121,7 @@ class Surface:
                 f.batch_inputs, f.batch_targets = np.empty((2, len(self.samples)))
             _held.surface = self
         f = _held.objective
-        f.batch_size = batch_size if batch_size < len(self.samples or ()) else 0
+        f.batch_size = batch_size if self.is_sampled(batch_size) else 0
         f.batch_step = 0
         f.cancelled = work.current().flag
         return f

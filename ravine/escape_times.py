@@ -6,6 +6,7 @@ from typing import Any, Literal
 
 import numpy as np
 
+from optim_core import limits
 from optim_core.analysis.escape_theory import (
     StableLine,
     crossing_time,
@@ -30,8 +31,6 @@ HORIZON = 20_000  # steps, unless the scene has more, or a schedule ties it to i
 SEEDS = 31  # odd, so that the median is a run that can be played
 _POINTS = 21
 _LEAST_SEEDS = 5
-_MOST_STEPS = 60_000_000  # this and the next bound a sweep in which no run ever escapes
-_MOST_WORK = 6_000_000_000  # tape instructions
 _FIRST_TRY = 400  # steps; only the runs that need more are run again, 7 times as long
 
 
@@ -120,7 +119,8 @@ class Sweep:
         batches = any(runner.batch_size for runner in scenario.runners)
         self.seeds = SEEDS if control.id == NOISE or scenario.noise or batches else 1
         one_step = scenario.but(steps=1, repeats=1).work
-        steps = min(_MOST_STEPS / len(self.plans), _MOST_WORK / one_step) / len(control.values)
+        steps = min(limits.SWEEP_STEPS / len(self.plans), limits.SWEEP_WORK / one_step)
+        steps /= len(control.values)
         # Within the budget, the scene's own steps come first, then seeds, then a longer horizon.
         affordable = int(steps / max(1, scenario.steps))
         if affordable < min(self.seeds, _LEAST_SEEDS):

@@ -38,9 +38,7 @@ def endpoints(scenario: Scenario | dict[str, Any], starts: ArrayLike) -> np.ndar
 
 def run_one(scene: Scene, runner: Runner) -> Run:
     plan = scene.plan(runner)
-    samples = scene.surface.samples
-    is_random = plan.noise > 0 or 0 < plan.batch_size < len(samples or ())
-    repeats = scene.given.repeats if is_random else 1
+    repeats = scene.given.repeats if plan.is_random(scene.surface) else 1
     paths, losses = np.empty((repeats, plan.steps + 1, 2)), np.empty((repeats, plan.steps + 1))
     first: list[tuple[Trace, Verdicts]] = []
 

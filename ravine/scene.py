@@ -66,11 +66,8 @@ class Ground:
     def curvatures(self) -> dict[tuple[float, float], float | None]:
         """The greatest curvature at each minimum, or None at a kink or on a flat floor."""
         minima = [(point.x, point.y) for point in self.stationary if point.kind == "minimum"]
-        hessians = np.nan_to_num(
-            self.surface.hessians(np.reshape(minima, (-1, 2))), posinf=0, neginf=0
-        )
         usual = (self.terrain.relief or 1) / self.terrain.size**2
-        greatest = np.linalg.eigvalsh(hessians)[:, -1].tolist()
+        greatest = self.surface.greatest_curvatures(np.reshape(minima, (-1, 2))).tolist()
         smooth = (value if 1e-9 * usual < value < 1e9 * usual else None for value in greatest)
         return dict(zip(minima, smooth, strict=True))
 

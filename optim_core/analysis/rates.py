@@ -36,11 +36,11 @@ def _plausible(terrain: Terrain, start: np.ndarray) -> range:
 def _stable_limit(terrain: Terrain, plan: Plan) -> float:
     """The largest rate that theory lets rest at the lowest minimum, where it gives one."""
     goal = next((point for point in stationary_points(terrain) if point.lowest), None)
-    if goal is None or plan.optimizer.stability is None or plan.schedule is not None:
+    if goal is None or plan.schedule is not None:
         return math.inf
-    hessian = np.nan_to_num(terrain.surface.hessians((goal.x, goal.y)), posinf=0, neginf=0)
-    curvature = np.linalg.eigvalsh(hessian)[-1]
-    return plan.optimizer.stability(plan.params) / curvature if curvature > 0 else math.inf
+    curvature = float(terrain.surface.greatest_curvatures((goal.x, goal.y)))
+    limit = plan.optimizer.stable_rate(plan.params, curvature)
+    return math.inf if limit is None else float(limit)
 
 
 def _worst_ahead(terrain: Terrain, plan: Plan, rates: np.ndarray) -> np.ndarray:

@@ -57,8 +57,7 @@ class Theory:
 
     def limit(self, params: Mapping[str, Any]) -> np.ndarray:
         """The learning rate above which runs diverge."""
-        assert self.optimizer.stability is not None
-        return np.asarray(self.optimizer.stability(params), np.float64) / self.greatest
+        return np.asarray(self.optimizer.stable_rate(params, self.greatest), np.float64)
 
     def contraction(self, lr: Any, rho: Any) -> np.ndarray:
         """The factor by which the distance to the minimum shrinks each step, in the long run."""
@@ -87,7 +86,7 @@ class Theory:
 
 def theory(terrain: Terrain, plan: Plan) -> Theory | None:
     """None where it does not hold. Added noise moves neither the limit nor the mean path."""
-    sampled = 0 < plan.batch_size < len(terrain.surface.samples or ())
+    sampled = terrain.surface.is_sampled(plan.batch_size)
     if plan.optimizer.id not in _RECURRENCES or sampled or plan.clip or plan.schedule is not None:
         return None
     bowl = curvatures(terrain)

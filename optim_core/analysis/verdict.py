@@ -234,7 +234,7 @@ def each_judged(terrain: Terrain, plan: Plan, digest: Callable[[Trace, Verdicts]
     known = [point for point in stationary_points(terrain) if point.kind == "minimum"]
     minima = np.array([(point.x, point.y) for point in known])
     floor = min([terrain.floor, *(point.loss for point in known)])
-    random = bool(plan.noise > 0 or 0 < plan.batch_size < len(terrain.surface.samples or ()))
+    random = plan.is_random(terrain.surface)
     spent = plan.schedule is not None and bool(plan.schedule[-1] < 1e-3 * plan.schedule.max())
 
     def judge(trace: Trace) -> None:

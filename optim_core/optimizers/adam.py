@@ -3,21 +3,18 @@
 from math import sqrt
 
 from optim_core.engine.lanes import Lanes
+from optim_core.moments import AVERAGES, BIASES, MOMENTS, advance_biases, average
 from optim_core.optimizer import Optimizer
 from optim_core.parameter import BETA1, BETA2, EPS, LR, Parameter
 
 
 def update(s: Lanes) -> None:
     for i in range(s.settings):
-        corrected = s.bias_correction[i]
-        bias1 = s.beta1[i] * s.bias1[i] + (1 - s.beta1[i])  # 1 - beta1^t
-        bias2 = s.beta2[i] * s.bias2[i] + (1 - s.beta2[i])
-        s.bias1[i], s.bias2[i] = bias1 if corrected else 1.0, bias2 if corrected else 1.0
+        advance_biases(s, i)
+        s.bias1[i] = s.bias1[i] if s.bias_correction[i] else 1.0
+        s.bias2[i] = s.bias2[i] if s.bias_correction[i] else 1.0
     for i in range(s.size):
-        beta1, beta2 = s.beta1[i], s.beta2[i]
-        carried, fresh = beta1 * s.m[i], (1 - beta1) * s.g[i]
-        s.m[i] = carried + fresh
-        s.v[i] = beta2 * s.v[i] + (1 - beta2) * s.g[i] ** 2
+        carried, fresh = average(s, i)
         root = sqrt(s.v[i] * (1 / s.bias2[i])) + s.eps[i]
         s.x[i] -= s.lr[i] * s.m[i] / (s.bias1[i] * root)
 
@@ -30,11 +27,10 @@ OPTIMIZER = Optimizer(
     update=update,
     order=90,
     params=(LR, BETA1, BETA2, EPS, Parameter("bias_correction", "", 1, (0, 1), "switch")),
-    state={"m": "m_{#}", "v": "v_{#}", "bias1": r"1 - \beta_1^{#}", "bias2": r"1 - \beta_2^{#}"},
+    state=MOMENTS | BIASES,
     clocks=("bias1", "bias2"),
     equation=(
-        r"<m> = \carried{<beta1> \cdot <m->} + \fresh{(1 - <beta1>) \cdot <g>}",
-        r"<v> = <beta2> \cdot <v-> + (1 - <beta2>) \cdot <g>^2",
+        *AVERAGES,
         r"<x> = <x-> - \rate{\frac{<lr>}{\sqrt{\frac{<v>}{<bias2>}} + <eps>}}"
         r" \cdot \frac{<m>}{<bias1>}",
     ),

@@ -3,19 +3,16 @@
 from math import sqrt
 
 from optim_core.engine.lanes import Lanes
+from optim_core.moments import AVERAGES, BIASES, MOMENTS, advance_biases, average
 from optim_core.optimizer import Optimizer
 from optim_core.parameter import BETA1, BETA2, EPS, LR, WEIGHT_DECAY
 
 
 def update(s: Lanes) -> None:
     for i in range(s.settings):
-        s.bias1[i] = s.beta1[i] * s.bias1[i] + (1 - s.beta1[i])  # 1 - beta1^t
-        s.bias2[i] = s.beta2[i] * s.bias2[i] + (1 - s.beta2[i])
+        advance_biases(s, i)
     for i in range(s.size):
-        beta1, beta2 = s.beta1[i], s.beta2[i]
-        carried, fresh = beta1 * s.m[i], (1 - beta1) * s.g[i]
-        s.m[i] = carried + fresh
-        s.v[i] = beta2 * s.v[i] + (1 - beta2) * s.g[i] ** 2
+        carried, fresh = average(s, i)
         root = sqrt(s.v[i] * (1 / s.bias2[i])) + s.eps[i]
         decay = -s.lr[i] * s.weight_decay[i] * s.x[i]
         s.x[i] += decay - s.lr[i] * s.m[i] / (s.bias1[i] * root)
@@ -29,11 +26,10 @@ OPTIMIZER = Optimizer(
     update=update,
     order=120,
     params=(LR, BETA1, BETA2, EPS, WEIGHT_DECAY.but(default=0.01)),
-    state={"m": "m_{#}", "v": "v_{#}", "bias1": r"1 - \beta_1^{#}", "bias2": r"1 - \beta_2^{#}"},
+    state=MOMENTS | BIASES,
     clocks=("bias1", "bias2"),
     equation=(
-        r"<m> = \carried{<beta1> \cdot <m->} + \fresh{(1 - <beta1>) \cdot <g>}",
-        r"<v> = <beta2> \cdot <v-> + (1 - <beta2>) \cdot <g>^2",
+        *AVERAGES,
         r"<x> = <x-> - \decay{<lr> \cdot <weight_decay> \cdot <x->}"
         r" - \rate{\frac{<lr>}{\sqrt{\frac{<v>}{<bias2>}} + <eps>}} \cdot \frac{<m>}{<bias1>}",
     ),

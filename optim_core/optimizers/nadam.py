@@ -3,6 +3,7 @@
 from math import sqrt
 
 from optim_core.engine.lanes import Lanes
+from optim_core.moments import AVERAGES, MOMENTS, average
 from optim_core.optimizer import Optimizer
 from optim_core.parameter import BETA1, BETA2, EPS, LR, Parameter
 
@@ -21,10 +22,7 @@ def update(s: Lanes) -> None:
         s.a[i] = (1 - mu) / (1 - s.product[i])
         s.b[i] = mu_next / (1 - s.product[i] * mu_next)
     for i in range(s.size):
-        beta1, beta2 = s.beta1[i], s.beta2[i]
-        carried, fresh = beta1 * s.m[i], (1 - beta1) * s.g[i]
-        s.m[i] = carried + fresh
-        s.v[i] = beta2 * s.v[i] + (1 - beta2) * s.g[i] ** 2
+        carried, fresh = average(s, i)
         root = sqrt(s.v[i] * (1 / s.bias2[i])) + s.eps[i]
         s.x[i] -= s.lr[i] * (s.a[i] * s.g[i] + s.b[i] * s.m[i]) / root
 
@@ -44,8 +42,7 @@ OPTIMIZER = Optimizer(
         Parameter("momentum_decay", "ψ", 0.004, (1e-4, 1), "log", at_least=0),
     ),
     state={
-        "m": "m_{#}",
-        "v": "v_{#}",
+        **MOMENTS,
         "bias2": r"1 - \beta_2^{#}",
         "fade": r"0.96^\psi",
         "faded": r"0.96^{(# + 1) \psi}",
@@ -55,8 +52,7 @@ OPTIMIZER = Optimizer(
     },
     clocks=("bias2", "fade", "faded", "product", "a", "b"),
     equation=(
-        r"<m> = \carried{<beta1> \cdot <m->} + \fresh{(1 - <beta1>) \cdot <g>}",
-        r"<v> = <beta2> \cdot <v-> + (1 - <beta2>) \cdot <g>^2",
+        *AVERAGES,
         r"<a> = \frac{1 - \mu_t}{1 - \mu_1 \cdots \mu_t},"
         r" \quad \mu_t = \beta_1 (1 - 0.96^{t \psi} / 2)",
         r"<b> = \frac{\mu_{t+1}}{1 - \mu_1 \cdots \mu_{t+1}}",

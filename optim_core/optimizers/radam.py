@@ -3,23 +3,20 @@
 from math import sqrt
 
 from optim_core.engine.lanes import Lanes
+from optim_core.moments import AVERAGES, BIASES, MOMENTS, advance_biases, average
 from optim_core.optimizer import Optimizer
 from optim_core.parameter import BETA1, BETA2, EPS, LR
 
 
 def update(s: Lanes) -> None:
     for i in range(s.settings):
-        s.bias1[i] = s.beta1[i] * s.bias1[i] + (1 - s.beta1[i])  # 1 - beta1^t
-        s.bias2[i] = s.beta2[i] * s.bias2[i] + (1 - s.beta2[i])
+        advance_biases(s, i)
         limit = 2 / (1 - s.beta2[i]) - 1
         length = s.length[i] = limit - 2 * s.t * (1 - s.bias2[i]) / s.bias2[i]
         share = (length - 4) * (length - 2) * limit / ((limit - 4) * (limit - 2) * length)
         s.gain[i] = sqrt(share * s.bias2[i]) if length > 5 else 1.0
     for i in range(s.size):
-        beta1, beta2 = s.beta1[i], s.beta2[i]
-        carried, fresh = beta1 * s.m[i], (1 - beta1) * s.g[i]
-        s.m[i] = carried + fresh
-        s.v[i] = beta2 * s.v[i] + (1 - beta2) * s.g[i] ** 2
+        carried, fresh = average(s, i)
         root = sqrt(s.v[i]) + s.eps[i]
         root = root if s.length[i] > 5 else 1.0
         s.x[i] -= s.lr[i] * s.gain[i] * s.m[i] / (s.bias1[i] * root)
@@ -34,18 +31,15 @@ OPTIMIZER = Optimizer(
     order=140,
     params=(LR, BETA1, BETA2, EPS),
     state={
-        "m": "m_{#}",
-        "v": "v_{#}",
-        "bias1": r"1 - \beta_1^{#}",
-        "bias2": r"1 - \beta_2^{#}",
+        **MOMENTS,
+        **BIASES,
         "length": r"\rho_{#}",
         "gain": r"r_{#} \sqrt{1 - \beta_2^{#}}",
     },
     clocks=("bias1", "bias2", "length", "gain"),
     notes={"scale": "s_{#}"},
     equation=(
-        r"<m> = \carried{<beta1> \cdot <m->} + \fresh{(1 - <beta1>) \cdot <g>}",
-        r"<v> = <beta2> \cdot <v-> + (1 - <beta2>) \cdot <g>^2",
+        *AVERAGES,
         r"<length> = \rho_\infty - \frac{2 t \beta_2^t}{1 - \beta_2^t},"
         r" \quad \rho_\infty = \frac{2}{1 - \beta_2} - 1",
         r"<scale> = \sqrt{\frac{(\rho_t - 4)(\rho_t - 2) \rho_\infty}"

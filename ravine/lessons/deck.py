@@ -7,9 +7,9 @@ from pydantic import Field, model_validator
 
 from optim_core import limits, work
 from optim_core.lazy import cached_property
-from ravine.errors import ScenarioError, blame, quoted
+from ravine.errors import ScenarioError, blame
 from ravine.scenario import Scenario, read_json
-from ravine.scenario.base import Label, Model
+from ravine.scenario.base import Label, Model, check_version
 from ravine.scene import resolve
 
 VERSION = 1
@@ -41,11 +41,8 @@ class Deck(Model):
     @model_validator(mode="before")
     @classmethod
     def _check_kind(cls, value: Any) -> Any:
-        # First, because the other kind's fields would otherwise be blamed.
-        fields = value if isinstance(value, dict) else {}
-        if isinstance(version := fields.get("version"), int) and version > VERSION:
-            raise ScenarioError("version", "future_version", version=quoted(version), known=VERSION)
-        if "surface" in fields:
+        check_version(value, VERSION)
+        if isinstance(value, dict) and "surface" in value:  # or its fields would be blamed
             raise ScenarioError("", "scenario_not_deck")
         return value
 

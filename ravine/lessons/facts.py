@@ -64,12 +64,12 @@ def _floor(result: Result, run: Run, _: Fact) -> float:
 
 
 def _curvature(result: Result, run: Run, fact: Fact) -> float:
-    return float(np.linalg.eigvalsh(result.scene.surface.hessians(run.path[fact.step]))[-1])
+    return float(result.scene.surface.greatest_curvatures(run.path[fact.step]))
 
 
 def _limit(result: Result, run: Run, fact: Fact) -> float:
-    stability = run.runner.method.stability
-    return stability(run.runner.params) / _curvature(result, run, fact) if stability else math.nan
+    curvature = _curvature(result, run, fact)
+    return run.runner.method.stable_rate(run.runner.params, curvature) or math.nan
 
 
 def _samples(result: Result, run: Run, _: Fact) -> int:

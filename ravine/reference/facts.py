@@ -8,6 +8,7 @@ import numpy as np
 from optim_core.analysis.stationary import StationaryPoint
 from optim_core.analysis.terrain import Terrain
 from optim_core.engine.line_search import search
+from optim_core.native import inlined
 from optim_core.optimizer import Optimizer
 from optim_core.parameter import Parameter
 from ravine import equations
@@ -44,8 +45,12 @@ def formula(spec: SurfaceSpec) -> str:
 
 def sources(optimizer: Optimizer) -> dict[str, str]:
     """The functions that take its steps, by file."""
-    functions = [optimizer.update, *([search.function] if optimizer.line_search else [])]
-    return {f"{f.__module__.replace('.', '/')}.py": inspect.getsource(f) for f in functions}
+    searches = [search.function] if optimizer.line_search else []
+    files: dict[str, list[str]] = {}
+    for function in (optimizer.update, *inlined(optimizer.update), *searches):
+        name = f"{function.__module__.replace('.', '/')}.py"
+        files.setdefault(name, []).append(inspect.getsource(function))
+    return {name: "\n\n".join(texts) for name, texts in files.items()}
 
 
 def _parameter_table(rows: Iterable[tuple[Parameter, str, str]], words: Words) -> str:

@@ -8,7 +8,7 @@ from pydantic import BaseModel, ConfigDict, Field
 from optim_core import limits
 from optim_core.lazy import cached_property
 from optim_core.parameter import Parameter
-from ravine.errors import ScenarioError, blame, unknown_name
+from ravine.errors import ScenarioError, blame, quoted, unknown_name
 
 Coordinate = Annotated[float, Field(ge=-limits.COORDINATE, le=limits.COORDINATE)]
 Point = tuple[Coordinate, Coordinate]
@@ -33,6 +33,13 @@ class Model(BaseModel):
     def to_dict(self) -> dict[str, Any]:
         """JSON values, without the fields that are unset."""
         return self.model_dump(mode="json", exclude_none=True)
+
+
+def check_version(document: Any, known: int) -> None:
+    """Call it first, because a later format's new fields would otherwise be blamed."""
+    version = document.get("version") if isinstance(document, dict) else None
+    if isinstance(version, int) and version > known:
+        raise ScenarioError("version", "future_version", version=quoted(version), known=known)
 
 
 def check_values(values: Mapping[str, float], params: Sequence[Parameter]) -> None:

@@ -8,9 +8,9 @@ from pydantic import Field, model_validator
 from optim_core import limits
 from optim_core.engine.objective import GRADIENT, HESSIAN, VALUE
 from optim_core.surface import fit_program, formula_program
-from ravine.errors import ScenarioError, blame, quoted
+from ravine.errors import ScenarioError, blame
 from ravine.gallery import gallery
-from ravine.scenario.base import Model, Point, Seed, Style
+from ravine.scenario.base import Model, Point, Seed, Style, check_version
 from ravine.scenario.runner import Runner
 from ravine.scenario.surface import DEFAULT_FIT, SurfaceSpec
 
@@ -72,10 +72,7 @@ class Scenario(Model):
     @model_validator(mode="before")
     @classmethod
     def _check_version(cls, value: Any) -> Any:
-        # First, because a later format's new fields would otherwise be blamed.
-        version = value.get("version") if isinstance(value, dict) else None
-        if isinstance(version, int) and version > VERSION:
-            raise ScenarioError("version", "future_version", version=quoted(version), known=VERSION)
+        check_version(value, VERSION)
         return value
 
     @model_validator(mode="after")

@@ -114,7 +114,7 @@ def _run(request: Request, index: int, options: Options) -> dict[str, Any]:
 
 def _geometry(request: Request, run: Dissection, steps: np.ndarray) -> dict[str, np.ndarray]:
     """What the close-up draws besides the arrows. Places are offsets from where the step began."""
-    origin = run.rows["x"][steps - 1]
+    origin, is_sampled = run.rows["x"][steps - 1], run.surface.is_sampled(run.runner.batch_size)
     table = {
         "origin": origin,
         "gradient_norm": length(run.gradient[steps]),
@@ -123,9 +123,9 @@ def _geometry(request: Request, run: Dissection, steps: np.ndarray) -> dict[str,
     }
     if run.method.uses_gradient:
         table["descent"] = unit(-run.rows["g"][steps])
-    if request.scenario.noise or run.runner.batch_size:
+    if request.scenario.noise or is_sampled:
         table["true_descent"] = unit(-run.surface.gradients(origin))
-    if run.method.line_search and not run.runner.batch_size:  # trials see only their batch
+    if run.method.line_search and not is_sampled:  # trials see only their batch
         table["loss"] = run.surface.values(origin)
     if run.scales_unevenly:
         scaling = run.scaling[steps]
@@ -142,7 +142,7 @@ def _caption(request: Request, run: Dissection) -> str:
     """What the driver did to the gradient and the rate before the rule saw them."""
     runner, noise = run.runner, request.scenario.noise
     applies = {
-        "batch": runner.batch_size and runner.batch_size < len(run.surface.samples or ()),
+        "batch": run.surface.is_sampled(runner.batch_size),
         "noise": noise,
         "clip": runner.clip,
         "schedule": runner.schedule,

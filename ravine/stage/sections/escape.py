@@ -13,10 +13,10 @@ from optim_core.simulation import Trace
 from ravine.escape_times import DISTANCE, HORIZON, NOISE, Control, controls_of, line_of
 from ravine.gallery import gallery
 from ravine.result import Run
-from ravine.scenario.base import Coordinate, Model
 from ravine.stage import controls
 from ravine.stage.frame import Request
 from ravine.stage.pack import Keyed
+from ravine.stage.zoom import Zoomable
 from ravine.traps import SCENES, definition, trap_of
 from ravine.wording import Words
 
@@ -24,8 +24,7 @@ _SIDE = 161  # of the grid from which the trap is drawn
 _DIMENSIONS, _MATRICES = 8, 1_000_000
 
 
-class Options(Model):
-    zoom: tuple[Coordinate, Coordinate, Coordinate, Coordinate] | None = None
+class Options(Zoomable):
     can_return: bool = False  # the visitor's own scene is put aside
 
 
@@ -40,7 +39,7 @@ def build(request: Request, options: Options) -> dict[str, Any]:
     }
     if not trap:
         return shown
-    window, line, sweeps = options.zoom or scene.terrain.window, line_of(scene), controls_of(scene)
+    window, line, sweeps = options.window(scene), line_of(scene), controls_of(scene)
     each = zip(request.run_keys, request.result.runners, strict=True)
     return shown | {
         "trap": Keyed(

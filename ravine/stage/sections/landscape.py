@@ -7,23 +7,19 @@ import numpy as np
 from optim_core.analysis.terrain import Window
 from ravine.figures.relief import marks, relief
 from ravine.figures.style import STATIONARY_MARKERS
-from ravine.scenario.base import Coordinate, Model
 from ravine.scene import usual_window
 from ravine.stage import controls
 from ravine.stage.frame import Request
 from ravine.stage.pack import Keyed
+from ravine.stage.zoom import Zoomable
 
 
-class Options(Model):
-    zoom: tuple[Coordinate, Coordinate, Coordinate, Coordinate] | None = None
+class Options(Zoomable):
     caption: bool = True
 
 
 def build(request: Request, options: Options) -> Keyed:
-    scenario = request.scenario
-    window = request.scene.terrain.window
-    if (zoom := options.zoom) and zoom[0] < zoom[1] and zoom[2] < zoom[3]:
-        window = zoom
+    scenario, window = request.scenario, options.window(request.scene)
     looks = (scenario.view.levels, scenario.view.even_levels, options.caption)
     identity = (scenario.surface.key, window, looks, request.words.language)
     return Keyed(identity, lambda: _described(request, window, options))

@@ -8,26 +8,23 @@ import numpy as np
 from optim_core.analysis.terrain import Window
 from ravine import lens
 from ravine.lens import Point
-from ravine.scenario.base import Coordinate, Model
 from ravine.stage import controls
 from ravine.stage.frame import Request
 from ravine.stage.pack import Keyed
+from ravine.stage.zoom import Zoomable
 
 Layer = Literal["gradient_field", "lens", "chord"]
 
 _SAME_POINT = 1e-9  # of the window's size
 
 
-class Options(Model):
-    zoom: tuple[Coordinate, Coordinate, Coordinate, Coordinate] | None = None
+class Options(Zoomable):
     only: tuple[Layer, ...] = get_args(Layer)  # the layers that the menu offers
 
 
 def build(request: Request, options: Options) -> dict[str, Any]:
-    view, window = request.scenario.view, request.scene.terrain.window
-    subject = (request.scenario.surface.key, window, request.words.language)
-    if (zoom := options.zoom) and zoom[0] < zoom[1] and zoom[2] < zoom[3]:
-        window = zoom
+    view, window = request.scenario.view, options.window(request.scene)
+    subject = (request.scenario.surface.key, request.scene.terrain.window, request.words.language)
     menu = Keyed((subject, window, options.only), lambda: _menu(request, window, options.only))
     section = {"menu": menu}
     if view.gradient_field:

@@ -29,12 +29,12 @@ def build(request: Request, _options: Options) -> list[Keyed]:
 
 def stable_rate(request: Request, run: Run) -> float | None:
     """The largest stable rate at the minimum that the run is at, or else at the nearest one."""
-    stability, minima = run.runner.method.stability, request.scene.ground.curvatures
-    if not stability or not minima:
+    method, minima = run.runner.method, request.scene.ground.curvatures
+    if not method.stability or not minima:
         return None
     near = run.target or request.scene.start
     steepest = minima[min(minima, key=lambda point: math.dist(point, near))]
-    return steepest and stability(run.runner.params) / steepest
+    return method.stable_rate(run.runner.params, steepest)
 
 
 def _described(request: Request, label: str, run: Run) -> dict[str, Any]:

@@ -151,9 +151,11 @@ export class Stage {
    * @param {string} task
    * @param {object} options
    * @param {(answer: {value?: any, progress?: number, done?: boolean, error?: string}) => void} receive
+   * @param {boolean} [asShown] for the scenario on screen, without the edits that are under way
    */
-  task(channel, task, options, receive) {
-    this.draft?.live.ask(channel, { ...this.draft.request, task, options }, (answer) =>
+  task(channel, task, options, receive, asShown = false) {
+    const shown = asShown ? { scenario: this.scenario, changes: [] } : {};
+    this.draft?.live.ask(channel, { ...this.draft.request, ...shown, task, options }, (answer) =>
       receive(answer.lost ? { done: true, error: this.say("stage.needs_connection") } : answer),
     );
   }

@@ -91,16 +91,13 @@ export class Maps {
   }
 
   /**
-   * Like `stage.task`, but for the scenario on screen. Later edits may have other panes.
+   * For the scenario on screen, because later edits may have other panes.
    * @param {string} task also its channel
    * @param {object} options
    * @param {(answer: any) => void} receive
    */
   task(task, options, receive) {
-    const { draft, scenario, setup } = this.stage;
-    const lost = { done: true, error: this.stage.say("stage.needs_connection") };
-    const request = { scenario, lang: setup.lang, task, options };
-    draft?.live.ask(task, request, (answer) => receive(answer.lost ? lost : answer));
+    this.stage.task(task, task, options, receive, true);
   }
 
   async frame() {
