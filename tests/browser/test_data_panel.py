@@ -45,6 +45,22 @@ def test_the_panel_shows_the_fit_and_the_batch_that_each_step_used(visit):
     np.testing.assert_allclose(np.diff(b), (-0.05 * 2 * (w * x + b - y))[:-1], atol=1e-12)
 
 
+def test_a_drag_shows_the_fit_of_the_held_step_and_playback_goes_on_after_it(visit):
+    page = visit(FIT, reduced_motion="reduce")
+    wait_for(page, "stage.draft.live.open")
+    on_stage(page, "(stage.clock.seek(7), stage.drag([['runners.0.params.lr', 0.02]]))")
+    wait_for(page, "stage.scenario.runners[0].params.lr === 0.02")
+    w, b = on_stage(page, "[stage.frame.runs[0].x[7], stage.frame.runs[0].y[7]]")
+    steps, inputs, curves = (
+        on_stage(page, f"[...stage.frame.fit.{name}]")
+        for name in ("steps", "inputs", "curves[0].y")
+    )
+    shown = np.reshape(curves, (len(steps), -1))[steps.index(7)]
+    np.testing.assert_allclose(shown, w * np.array(inputs) + b, atol=1e-5)
+    on_stage(page, "stage.release()")
+    wait_for(page, "stage.frame.fit.steps.length === 31")
+
+
 def test_points_are_added_moved_and_removed(visit):
     page = visit(FIT)
     page.mouse.click(*at(page, 0.5, 7))
