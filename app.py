@@ -3,7 +3,8 @@
 import streamlit as st
 
 from ravine.server.lifespan import lifespan
-from ravine.server.routes import MIDDLEWARE, routes
+from ravine.server.origin import MIDDLEWARE
+from ravine.server.routes import routes
 
 
 def main() -> None:

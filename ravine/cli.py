@@ -3,10 +3,11 @@
 import argparse
 import importlib
 import pkgutil
+import re
 import sys
 from collections.abc import Sequence
 
-from ravine import commands
+from ravine import commands, terminal
 from ravine.errors import ScenarioError
 from ravine.wording import LANGUAGES, Words
 
@@ -22,6 +23,7 @@ def _parser() -> argparse.ArgumentParser:
         # A command imports the core only when it runs, so that --help is quick.
         module = importlib.import_module(f"{commands.__name__}.{found.name}")
         command = choices.add_parser(found.name, help=module.__doc__, description=module.__doc__)
+        command._negative_number_matcher = re.compile(r"-\.?\d")  # or -1e-3 is taken for an option
         module.add_arguments(command)
         command.add_argument("--lang", choices=LANGUAGES, help="the language of results and errors")
         command.set_defaults(main=module.main)
@@ -37,7 +39,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     try:
         arguments.main(arguments)
     except ScenarioError as error:
-        print(f"ravine: {error.message(arguments.words)}", file=sys.stderr)
+        terminal.tell(f"ravine: {error.message(arguments.words)}")
         return _BAD_INPUT
     except BrokenPipeError:  # the reader, such as `head`, has seen enough
         sys.stdout = None

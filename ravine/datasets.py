@@ -7,9 +7,7 @@ import numpy as np
 from optim_core.predictions import predictions
 from optim_core.surface import Samples
 from ravine.errors import ScenarioError
-from ravine.gallery import gallery
 from ravine.scenario import Data, SurfaceSpec
-from ravine.scenario.surface import DEFAULT_FIT
 
 
 @dataclass(frozen=True, eq=False)
@@ -42,7 +40,7 @@ def fitted_curves(
 
 def complete(spec: SurfaceSpec) -> Data:
     """The surface's data settings, with the recipe's defaults spelt out."""
-    data, recipe = spec.data or Data(), gallery()[spec.id or DEFAULT_FIT].data
+    data, recipe = spec.data or Data(), spec.data_source.data
     assert recipe is not None
     if data.points:
         return data
@@ -56,7 +54,7 @@ def _stream(seed: int, purpose: int) -> np.random.RandomState:
 
 
 def _drawn(spec: SurfaceSpec, data: Data) -> np.ndarray:
-    source = gallery()[spec.id or DEFAULT_FIT]
+    source = spec.data_source
     recipe, count = source.data, data.samples
     assert recipe
     assert source.model

@@ -9,14 +9,14 @@ from pydantic import Field, model_validator
 
 from optim_core import limits, work
 from optim_core.analysis import tuning
-from optim_core.analysis.summary import minima
+from optim_core.analysis.stationary import minima
 from optim_core.axis import Axis, rate_axis
 from optim_core.lazy import cached_property
 from ravine.errors import ScenarioError, blame
 from ravine.maps.effort import affordable, check_work, run_work
 from ravine.maps.ticks import number_text
 from ravine.result import runner_labels
-from ravine.scenario import Runner, Scenario
+from ravine.scenario import Runner, Scenario, checked_copy
 from ravine.scenario.base import Model
 from ravine.scene import Scene
 from ravine.wording import Words
@@ -93,6 +93,8 @@ class FairRace:
         if shared:
             most = max(_LEAST_BUDGET, affordable(each) - tuning.RANGE_TRIALS)
             self.budget = min(self.asked, most)
+        if (least := each * (_LEAST_BUDGET + tuning.RANGE_TRIALS)) > limits.WORK:
+            raise ScenarioError("steps", "too_much_work", times=least / limits.WORK)
         check_work("budget", each * (self.budget + tuning.RANGE_TRIALS))
         self.runners: list[Tuned] = []
 
@@ -179,7 +181,7 @@ def tune(scenario: Scenario | dict[str, Any], **options: Any) -> FairRace:
     """
     with blame(""):
         checked = TuningOptions.model_validate(options)
-    race = FairRace(Scene(scenario), checked)
+    race = FairRace(Scene(checked_copy(scenario)), checked)
     results = race.run()
     for _ in work.steps(race.scene.given.runners):
         next(results)

@@ -5,35 +5,39 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from optim_core import simulation, work
+from optim_core import limits, simulation, work
 from optim_core.analysis.verdict import Reason, Verdicts, each_judged
 from optim_core.plan import Plan
 from optim_core.simulation import Trace
 from ravine.errors import ScenarioError
 from ravine.result import Evaluations, Result, Run
-from ravine.scenario import Runner, Scenario
+from ravine.scenario import Runner, Scenario, checked_copy
 from ravine.scene import Scene
 
 
 def run(scenario: Scenario | dict[str, Any]) -> Result:
     """Races the scenario's runners. Bad input raises ScenarioError."""
-    scene = Scene(scenario)
+    scene = Scene(checked_copy(scenario))
     return Result(scene, [run_one(scene, runner) for runner in work.steps(scene.scenario.runners)])
 
 
 def endpoints(scenario: Scenario | dict[str, Any], starts: ArrayLike) -> np.ndarray:
     """The first runner's final point from each row of an (n, 2) array of starts."""
-    scene = Scene(scenario)
+    scene = Scene(checked_copy(scenario))
     try:
         points = np.asarray(starts, np.float64)
-    except (TypeError, ValueError):
+    except (TypeError, ValueError, OverflowError):
         raise ScenarioError("starts", "starts_shape") from None
     if points.ndim != 2 or points.shape[1] != 2:
         raise ScenarioError("starts", "starts_shape")
-    if not np.isfinite(points).all():
-        row = int(np.isfinite(points).all(axis=1).argmin())
-        raise ScenarioError(f"starts[{row}]", "invalid.finite_number")
-    return simulation.endpoints(scene.surface, scene.plan(scene.given.runners[0], points))
+    if not (is_valid := np.abs(points) <= limits.COORDINATE).all():
+        row = int(is_valid.all(axis=1).argmin())
+        raise ScenarioError(f"starts[{row}]", "start_too_far", limit=limits.COORDINATE)
+    runner = scene.given.runners[0]
+    one_run = scene.given.model_copy(update={"runners": [runner], "repeats": 1}).work
+    if (total := one_run * len(points)) > limits.WORK:
+        raise ScenarioError("starts", "too_many_starts", times=total / limits.WORK)
+    return simulation.endpoints(scene.surface, scene.plan(runner, points))
 
 
 def run_one(scene: Scene, runner: Runner) -> Run:

@@ -1,5 +1,6 @@
 """What a race gives back."""
 
+import itertools
 import os
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, NamedTuple
@@ -131,7 +132,9 @@ def runner_labels(scenario: Scenario, words: Words) -> list[str]:
         if runner.batch_size:
             name = words("runner.with_batch", name=name, size=runner.batch_size)
         names.append(runner.label or name)
-    return [
-        f"{name} {names[: index + 1].count(name)}" if names.count(name) > 1 else name
-        for index, name in enumerate(names)
-    ]
+    labels: list[str] = []
+    for name in names:
+        numbered = (f"{name} {number}" for number in itertools.count(1))
+        free = (label for label in numbered if label not in (*names, *labels))
+        labels.append(next(free) if names.count(name) > 1 else name)
+    return labels

@@ -39,14 +39,35 @@ def _read(path: str) -> bytes:
 def read_scenario(arguments: argparse.Namespace) -> "Scenario":
     from ravine.scenario import parse, read_json
 
+    if arguments.columns and arguments.data is None:
+        raise ScenarioError("--columns", "needs_data_option")
+    if arguments.file == arguments.data == "-":
+        raise ScenarioError("--data", "input_taken")
     scenario = parse(read_json(_read(arguments.file)))
     if arguments.data is None:
         return scenario
     from ravine.tables import read_table, with_points
 
     picked = read_table(_read(arguments.data)).pick(*arguments.columns or ())
-    print(picked.summary(arguments.words), file=sys.stderr)
-    return with_points(scenario, picked)
+    fitted = with_points(scenario, picked)
+    tell(picked.summary(arguments.words))
+    has_rate = any(runner.method.rate_name in runner.params for runner in scenario.runners)
+    if scenario.surface.window and scenario.start and has_rate:  # as in a file saved from the page
+        tell(arguments.words("cli.settings_kept"))
+    return fitted
+
+
+def given_options(arguments: argparse.Namespace, names: tuple[str, ...]) -> dict[str, object]:
+    return {name: value for name in names if (value := getattr(arguments, name)) is not None}
+
+
+def _printable(text: object) -> str:
+    """A user's text must not be able to send commands to the terminal."""
+    return "".join(letter if letter.isprintable() else " " for letter in str(text))
+
+
+def tell(message: str) -> None:
+    print(_printable(message), file=sys.stderr)
 
 
 @contextmanager
@@ -75,8 +96,7 @@ def _width(text: str) -> int:
 
 
 def print_table(rows: Sequence[Sequence[object]]) -> None:
-    # A label must not be able to send commands to the terminal.
-    cells = [["".join(c if c.isprintable() else " " for c in str(v)) for v in row] for row in rows]
+    cells = [[_printable(value) for value in row] for row in rows]
     widths = [max(map(_width, column)) for column in zip(*cells, strict=True)]
     for row in cells:
         padded = (

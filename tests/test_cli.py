@@ -1,6 +1,7 @@
 import json
 import subprocess
 import sys
+from pathlib import Path
 from urllib.parse import parse_qs, urlsplit
 
 import pytest
@@ -10,6 +11,7 @@ from optim_core.optimizer import catalogue
 from ravine import links
 from ravine.cli import main
 from ravine.gallery import gallery
+from ravine.scene import default_scenario
 
 SCENARIO = {
     "surface": {"formula": "0.1*x^2 + 2*y^2"},
@@ -87,3 +89,36 @@ def test_bad_input_is_one_line_and_exit_2(saved, capsys, content, cause):
     assert not printed.out
     assert cause in printed.err
     assert printed.err.count("\n") == 1
+
+
+@pytest.mark.parametrize(
+    ("options", "cause"),
+    [
+        (["run", "-", "--data", "-"], "already holds the scenario"),
+        (["run", "-", "--columns", "a", "b"], "--data"),
+    ],
+)
+def test_options_that_cannot_work_together_are_named(options, cause, capsys):
+    assert main(options) == 2
+    assert cause in capsys.readouterr().err
+
+
+def test_an_export_does_not_replace_its_own_table(saved, capsys):
+    table = saved("x,y\n1,2\n3,5\n", "table.csv")
+    fit = saved(SCENARIO | {"surface": {"id": "linear_fit"}})
+    assert main(["export", fit, "--data", table, "-o", table]) == 2
+    assert Path(table).read_text() == "x,y\n1,2\n3,5\n"
+
+
+def test_a_saved_scene_on_another_table_says_what_it_keeps(saved, capsys):
+    scene = saved(default_scenario("linear_fit").to_dict())
+    assert main(["run", scene, "--data", saved("x\x1b[2J,y\n1,2\n3,5\n", "table.csv")]) == 0
+    told = capsys.readouterr().err
+    assert "own window, start and learning rates" in told
+    assert "\x1b" not in told
+
+
+def test_a_window_may_have_negative_exponent_forms(saved, capsys):
+    window = ["--window", "-1e-3", "1e-3", "-1", "1"]
+    assert main(["map", saved(SCENARIO), *window, "--resolution", "2", "--json"]) == 0
+    assert json.loads(capsys.readouterr().out)["axes"][0]["values"] == [-5e-4, 5e-4]

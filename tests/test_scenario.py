@@ -10,6 +10,7 @@ import pytest
 import ravine
 from optim_core import limits
 from ravine import ScenarioError
+from ravine.result import runner_labels
 from ravine.scenario import parse, read_json
 from ravine.scene import resolve
 from ravine.wording import LANGUAGES, Words
@@ -172,6 +173,7 @@ def test_refusals_need_little_memory():
 import resource, json, zlib, base64
 import ravine
 from ravine import links
+from ravine.result import runner_labels
 from ravine.scenario import read_json
 gd = [{"optimizer": "gd"}]
 ravine.run({"surface": {"id": "bowl"}, "runners": gd})
@@ -201,3 +203,33 @@ for attempt in [
         *("invalid.less_than_equal", "invalid.too_long", "invalid.string_too_long"),
         *("invalid.less_than_equal", "invalid.too_long", "link_damaged", "file_too_large"),
     ]
+
+
+def test_a_scenario_that_its_owner_changes_runs_as_changed():
+    typed = BOWL | {"surface": {"formula": "(x - a)^2 + y^2"}, "steps": 1}
+    scenario = ravine.run(typed).scenario
+    assert ravine.run(scenario).runners[0].path[1, 0] == pytest.approx(3 - 0.2 * (3 - 1))
+    scenario.surface.params["a"] = 5
+    assert ravine.run(scenario).runners[0].path[1, 0] == pytest.approx(3 - 0.2 * (3 - 5))
+    scenario.runners[0].params["lr"] = -1
+    with pytest.raises(ScenarioError, match="valid range"):
+        ravine.run(scenario)
+
+
+def test_a_surface_too_costly_to_draw_is_refused_even_without_steps():
+    model = "+".join(f"sin({k}.1 a x + b)" for k in range(119))
+    with pytest.raises(ScenarioError, match="Drawing this surface"):
+        parse(BOWL | {"surface": {"model": model, "data": {"samples": 100_000}}, "steps": 0})
+
+
+def test_endpoints_keeps_to_the_limits():
+    with pytest.raises(ScenarioError, match="limit on work"):
+        ravine.endpoints(BOWL | {"steps": 100_000}, np.zeros((2**20, 2)))
+    with pytest.raises(ScenarioError, match=r"starts\[1\].*at most 1e\+100"):
+        ravine.endpoints(BOWL, [[0, 0], [1e300, 0]])
+
+
+def test_numbered_names_avoid_a_label_that_looks_like_one():
+    runners = [GD, GD, GD | {"label": "Gradient descent 1"}]
+    labels = runner_labels(parse(BOWL | {"runners": runners}), Words())
+    assert labels == [f"Gradient descent {number}" for number in (2, 3, 1)]

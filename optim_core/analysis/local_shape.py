@@ -87,7 +87,9 @@ def ring_kind(f: Objective, scale: Scale, point: Floats, radius: float, angle: f
         higher += values[k] > centre + rounding
         lower += values[k] < centre - rounding
     if not higher and not lower:
-        return Kind.FLAT.value
+        # A huge loss, or a ring too small for a point far out, rounds a real slope away.
+        slope = math.hypot(slopes[0], slopes[_RING])
+        return Kind.FLAT.value if slope * scale.size <= 1e-6 * scale.relief else Kind.NONE.value
     if higher and lower:
         return Kind.SADDLE.value
 

@@ -161,3 +161,13 @@ def stationary_points(terrain: Terrain) -> list[StationaryPoint]:
         lowest = kind is Kind.MINIMUM and loss <= best
         found.append(StationaryPoint(x, y, loss, kind.name.lower(), lowest, isolated))
     return sorted(found, key=lambda point: point.loss)
+
+
+def minima(terrain: Terrain) -> list[StationaryPoint]:
+    """Those in the window, lowest first."""
+    return [point for point in stationary_points(terrain) if point.kind == "minimum"]
+
+
+def least_loss(terrain: Terrain) -> float:
+    """The lowest that is known in the window."""
+    return min([terrain.floor, *(point.loss for point in minima(terrain))])

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from optim_core.analysis.stationary import StationaryPoint, stationary_points
+from optim_core.analysis.stationary import minima
 from optim_core.analysis.terrain import Terrain
 from optim_core.analysis.traps import Passages, Trap, nearest
 from optim_core.analysis.verdict import BESIDE, OUTCOMES, Reason, Verdicts, each_judged
@@ -43,11 +43,6 @@ class Summary(NamedTuple):
     def empty(cls, runs: int) -> "Summary":
         kinds = (np.int8, np.int32, np.float64, np.float64, np.int16, bool, np.int32, bool, bool)
         return cls(*(np.zeros(runs, kind) for kind in kinds))
-
-
-def minima(terrain: Terrain) -> list[StationaryPoint]:
-    """Those in the window, lowest first."""
-    return [point for point in stationary_points(terrain) if point.kind == "minimum"]
 
 
 def summarize(terrain: Terrain, plan: Plan, trap: Trap | None = None) -> Summary:

@@ -8,7 +8,8 @@ from typing import NamedTuple
 import numpy as np
 
 from optim_core import work
-from optim_core.analysis.summary import DIVERGED, minima, summarize
+from optim_core.analysis.stationary import least_loss
+from optim_core.analysis.summary import DIVERGED, summarize
 from optim_core.analysis.terrain import Terrain
 from optim_core.analysis.verdict import SETTLED_LOSS
 from optim_core.axis import Axis
@@ -51,7 +52,7 @@ class Bench:
     def __init__(self, terrain: Terrain, plan: Plan) -> None:
         self.terrain, self.plan = terrain, plan
         self.starts = np.reshape(plan.starts, (-1, 2))
-        self.floor = min([terrain.floor, *(point.loss for point in minima(terrain))])
+        self.floor = least_loss(terrain)
         heights = terrain.surface.values(self.starts) - self.floor
         self.heights = np.where(heights > 0, heights, terrain.relief or 1.0)
 

@@ -21,7 +21,7 @@ from optim_core.analysis.motion import (
     travelled,
     trend,
 )
-from optim_core.analysis.stationary import stationary_points
+from optim_core.analysis.stationary import least_loss, minima
 from optim_core.analysis.terrain import Scale, Terrain
 from optim_core.engine.objective import GRADIENT, VALUE, Objective, evaluate
 from optim_core.native import Ints, kernel, shift
@@ -36,6 +36,7 @@ FAR = 1.0
 CRAWL = 0.02
 BESIDE = 0.05
 FLAT_SLOPE = 0.3  # as a share of relief / size
+_LOST = 1e6  # sizes from the window, or reliefs below its floor
 _UNDECIDED = -1
 
 
@@ -85,7 +86,7 @@ def _breakdown(scale: Scale, run: Course) -> int:
     landing = distance(run, run.end + 1, scale.centre_x, scale.centre_y) / scale.size
     if not math.isfinite(landing):  # the gradient or the rule gave no number
         return Reason.UNDEFINED.value if remote < FAR else Reason.OVERFLOW.value
-    hole = math.isnan(run.loss[(run.end + 1) * run.stride]) and remote < 1e6
+    hole = math.isnan(run.loss[(run.end + 1) * run.stride]) and remote < _LOST
     return Reason.UNDEFINED.value if hole or landing < FAR else Reason.OVERFLOW.value
 
 
@@ -94,7 +95,11 @@ def _runs_away(scale: Scale, run: Course, drift: int) -> int:
     start = distance(run, 0, scale.centre_x, scale.centre_y)
     now = distance(run, run.steps, scale.centre_x, scale.centre_y)
     later = distance(run, run.end, scale.centre_x, scale.centre_y)
+    if now > _LOST * max(scale.size, start):  # a line search gets there in a step, and may stick
+        return 1
     if now > max(FAR * scale.size, start):
+        if run.loss[run.steps * run.stride] < scale.floor - _LOST * scale.relief:
+            return 1
         # Farthest against farthest: a wide swing that does not grow is not running away.
         shown = farthest(run, run.steps // 2, run.steps, scale.centre_x, scale.centre_y)
         coming = farthest(run, run.steps, run.end, scale.centre_x, scale.centre_y)
@@ -194,6 +199,9 @@ def _reason(f: Objective, scale: Scale, run: Course) -> int:
         target[0], target[1] = run.x[end * run.stride], run.y[end * run.stride]
     if kind == Kind.FLAT:  # a level floor, as of a hinge loss, is a minimum; a level shelf is not
         kind = Kind.MINIMUM.value if level <= scale.floor else Kind.NONE.value
+    remote = math.hypot(target[0] - scale.centre_x, target[1] - scale.centre_y) / scale.size
+    if remote > _LOST and not curved:  # a tail that has only become level to the last digit
+        kind, in_bowl = Kind.NONE.value, False
 
     if kind == Kind.NONE:
         target[0] = target[1] = math.nan
@@ -231,9 +239,7 @@ def _judge(
 
 def each_judged(terrain: Terrain, plan: Plan, digest: Callable[[Trace, Verdicts], None]) -> None:
     """`each_trace`, with verdicts. The traces go on for CONFIRMING_STEPS past `plan.steps`."""
-    known = [point for point in stationary_points(terrain) if point.kind == "minimum"]
-    minima = np.array([(point.x, point.y) for point in known])
-    floor = min([terrain.floor, *(point.loss for point in known)])
+    places, floor = np.array([(point.x, point.y) for point in minima(terrain)]), least_loss(terrain)
     random = plan.is_random(terrain.surface)
     spent = plan.schedule is not None and bool(plan.schedule[-1] < 1e-3 * plan.schedule.max())
 
@@ -243,7 +249,7 @@ def each_judged(terrain: Terrain, plan: Plan, digest: Callable[[Trace, Verdicts]
         targets = np.full((count, 2), np.nan)
         x, y = trace.points
         run = Course(x=x, y=y, loss=trace.loss, stride=count, steps=plan.steps, target=targets)
-        run.random, run.spent, run.minima, run.minima_count = random, spent, minima, len(minima)
+        run.random, run.spent, run.minima, run.minima_count = random, spent, places, len(places)
         scale = terrain.scale()
         scale.floor = floor
         _judge(terrain.surface.objective(), scale, run, ends, reasons, settled)

@@ -1,9 +1,10 @@
 """Save a race as a picture, an animation, an offline player, a table or a PyTorch script."""
 
 import argparse
-import sys
+from pathlib import Path
 
 from ravine import export, terminal
+from ravine.errors import ScenarioError
 from ravine.export.files import replacing
 from ravine.figures.style import THEMES
 
@@ -23,6 +24,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def main(arguments: argparse.Namespace) -> None:
     # The format and the file come first, so that a mistake in either costs no waiting.
     words, kind = arguments.words, export.format_of(arguments.output)
+    if arguments.data and Path(arguments.data).resolve() == Path(arguments.output).resolve():
+        raise ScenarioError("--output", "overwrites_data", path=arguments.output)
     with replacing(arguments.output) as out:
         from ravine.race import run
 
@@ -32,4 +35,4 @@ def main(arguments: argparse.Namespace) -> None:
         with terminal.progress(words):
             notes = export.Job(result, words, arguments.theme).write(kind, out)
     for note in notes:
-        print(f"ravine: {note}", file=sys.stderr)
+        terminal.tell(f"ravine: {note}")

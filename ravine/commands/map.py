@@ -35,22 +35,17 @@ def main(arguments: argparse.Namespace) -> None:
 
     words, scenario = arguments.words, terminal.read_scenario(arguments)
     with terminal.progress(words):
-        maps = compute(scenario, terminal_options(arguments, _OPTIONS))
+        maps = compute(scenario, terminal.given_options(arguments, _OPTIONS))
     if maps.atlas.lacking:
-        print(lacking(maps.atlas, words), file=sys.stderr)
+        terminal.tell(lacking(maps.atlas, words))
     if arguments.trapped and maps.runners[0].trapped is None:
-        print(words("trap.none"), file=sys.stderr)
+        terminal.tell(words("trap.none"))
     if arguments.json:
         print(json.dumps(maps.to_dict(), allow_nan=False))
     elif arguments.csv:
         _print_cells(maps)
     else:
         _print_summary(maps, words)
-
-
-def terminal_options(arguments: argparse.Namespace, names: tuple[str, ...]) -> dict[str, object]:
-    """Those that were given."""
-    return {name: value for name in names if (value := getattr(arguments, name)) is not None}
 
 
 def _print_cells(maps: "Maps") -> None:

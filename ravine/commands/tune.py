@@ -4,7 +4,6 @@ import argparse
 import json
 
 from ravine import terminal
-from ravine.commands.map import terminal_options
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -25,7 +24,7 @@ def main(arguments: argparse.Namespace) -> None:
     from ravine.result import runner_labels
 
     words, scenario = arguments.words, terminal.read_scenario(arguments)
-    options = terminal_options(arguments, ("parameters", "over", "budget", "rates"))
+    options = terminal.given_options(arguments, ("parameters", "over", "budget", "rates"))
     with terminal.progress(words):
         race = tune(scenario, **options)
     if arguments.json or arguments.scenario:

@@ -12,7 +12,7 @@ from ravine.maps.atlas import Atlas, axis_names
 from ravine.maps.options import RATE, MapOptions
 from ravine.maps.sheet import Sheet
 from ravine.result import runner_labels
-from ravine.scenario import Scenario
+from ravine.scenario import Scenario, checked_copy
 from ravine.scene import Scene
 from ravine.wording import ENGLISH, Words
 
@@ -40,7 +40,10 @@ class Maps:
         return self.atlas.minima
 
     def cell(self, runner: int, row: int, column: int) -> Scenario:
-        """The scenario with just the run of one cell, for `ravine.run`."""
+        """The scenario with just the run of one cell, for `ravine.run`.
+
+        `runner` counts `self.runners`, which leaves out those that lack the axes' parameters.
+        """
         pane, indices = self.atlas.panes[runner], (column, row)
         values = (float(along[k]) for along, k in zip(self.values, indices, strict=False))
         scenario = self.atlas.scenario_at(pane, tuple(values))
@@ -74,7 +77,7 @@ class Maps:
 def compute(scenario: Scenario | dict[str, Any], options: dict[str, Any]) -> Maps:
     with blame(""):
         checked = MapOptions.model_validate(options)
-    atlas = Atlas(Scene(scenario), checked)
+    atlas = Atlas(Scene(checked_copy(scenario)), checked)
     if not atlas.panes:
         known = axis_names(atlas.scene.given.runners)
         for name in checked.axes:

@@ -6,8 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from optim_core import limits
-from optim_core.analysis.stationary import StationaryPoint
-from optim_core.analysis.summary import minima
+from optim_core.analysis.stationary import StationaryPoint, minima
 from optim_core.analysis.theory import Theory, theory
 from optim_core.axis import Axis, rate_axis
 from optim_core.lazy import cached_property
@@ -95,6 +94,11 @@ class Atlas:
             window = window or self.scene.terrain.window
             return Axis(window[0], window[1]), Axis(window[2], window[3])
         return tuple(self._axis(place) for place in range(len(self.options.axes)))
+
+    @property
+    def extent(self) -> list[float]:
+        """From and to, for each axis."""
+        return [edge for axis in self.axes for edge in axis.extent]
 
     @cached_property
     def values(self) -> tuple[np.ndarray, ...]:

@@ -9,13 +9,13 @@ from optim_core import limits
 from optim_core.engine.objective import GRADIENT, HESSIAN, VALUE
 from optim_core.surface import fit_program, formula_program
 from ravine.errors import ScenarioError, blame
-from ravine.gallery import gallery
 from ravine.scenario.base import Model, Point, Seed, Style, check_version
 from ravine.scenario.runner import Runner
-from ravine.scenario.surface import DEFAULT_FIT, SurfaceSpec
+from ravine.scenario.surface import SurfaceSpec
 
 VERSION = 1
 _TYPICAL_TRIALS = 8  # of a line search, for estimating work
+_SURVEYED_POINTS = 4000  # what a costly surface's window, contours and stationary points come to
 
 
 class View(Model):
@@ -50,15 +50,7 @@ class Scenario(Model):
     @property
     def work(self) -> int:
         """About how many tape instructions its runs take."""
-        spec = self.surface
-        program = fit_program(*spec.fit) if spec.fit else formula_program(*spec.source)
-        cost = [len(tape) for tape in program.tapes]
-        samples = 1
-        if spec.fit:
-            recipe = gallery()[spec.id or DEFAULT_FIT].data
-            assert recipe is not None
-            given = spec.data and (len(spec.data.points or ()) or spec.data.samples)
-            samples = given or recipe.samples
+        cost, samples = self._evaluation()
         total = 0
         for runner in self.runners:
             method = runner.method
@@ -68,6 +60,18 @@ class Scenario(Model):
             total += step * min(samples, runner.batch_size or samples) + cost[VALUE] * samples
             total += sum(map(len, method.program.tapes[:-1])) if method.program else 0
         return total * self.steps * self.repeats
+
+    def _evaluation(self) -> tuple[list[int], int]:
+        """The instructions for one sample, by order of derivative, and the number of samples."""
+        spec = self.surface
+        program = fit_program(*spec.fit) if spec.fit else formula_program(*spec.source)
+        samples = 1
+        if spec.fit:
+            recipe = spec.data_source.data
+            assert recipe is not None
+            given = spec.data and (len(spec.data.points or ()) or spec.data.samples)
+            samples = given or recipe.samples
+        return [len(tape) for tape in program.tapes], samples
 
     @model_validator(mode="before")
     @classmethod
@@ -85,6 +89,9 @@ class Scenario(Model):
             raise ScenarioError(
                 "steps", "too_many_points", count=points, limit=limits.RECORDED_POINTS
             )
+        cost, samples = self._evaluation()
+        if (survey := _SURVEYED_POINTS * cost[VALUE] * samples) > limits.WORK:
+            raise ScenarioError("surface", "surface_too_costly", times=survey / limits.WORK)
         if (work := self.work) > limits.WORK:
             raise ScenarioError("steps", "too_much_work", times=work / limits.WORK)
         return self
@@ -95,6 +102,13 @@ def parse(scenario: Scenario | dict[str, Any]) -> Scenario:
         return scenario
     with blame(""):
         return Scenario.model_validate(scenario)
+
+
+def checked_copy(scenario: Scenario | dict[str, Any]) -> Scenario:
+    """For a caller's own object, whose lists and dicts it may have changed, or may yet."""
+    return parse(
+        scenario.model_dump(warnings=False) if isinstance(scenario, Scenario) else scenario
+    )
 
 
 def read_json(content: bytes) -> Any:

@@ -31,7 +31,7 @@ from ravine.scenario.base import (
 )
 
 SQUARED_ERROR = "(p - y)^2"
-DEFAULT_FIT = "linear_fit"  # a typed model without points of its own is fitted to this one's data
+_DEFAULT_FIT = "linear_fit"  # a typed model without points of its own is fitted to this one's data
 
 _read_formula = lru_cache(maxsize=128)(read_formula)
 _read_model = lru_cache(maxsize=32)(read_model)
@@ -73,6 +73,11 @@ class SurfaceSpec(Model):
     @property
     def built_in(self) -> BuiltIn | None:
         return gallery()[self.id] if self.id else None
+
+    @property
+    def data_source(self) -> BuiltIn:
+        """The built-in whose recipe draws a data surface's points."""
+        return gallery()[self.id or _DEFAULT_FIT]
 
     @property
     def fit(self) -> tuple[str, str] | None:

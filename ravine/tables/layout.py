@@ -43,7 +43,7 @@ def find_layout(grid: Grid) -> Layout:
     while header and places and _is_row_index(header, body, places[0]):
         del places[0]
     if len(places) < 2:
-        raise _too_few(body, len(places))
+        raise _too_few(body or rows, len(places))
     if not header and len(body) == 2 and len(places) > 2:
         raise fault("by_rows", count=len(places))
     return Layout(header, body, _named(header, places))

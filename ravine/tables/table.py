@@ -3,11 +3,12 @@
 import math
 import re
 from collections import Counter
+from itertools import repeat
 from typing import Literal
 
 from optim_core import limits
 from ravine.errors import ScenarioError, unknown_name
-from ravine.tables.cells import fault, is_missing, is_text, tidy
+from ravine.tables.cells import Number, fault, is_missing, is_text, number, tidy
 from ravine.tables.column import read_column, table_style
 from ravine.tables.delimited import decoded, read_text
 from ravine.tables.grid import Grid, Row
@@ -26,6 +27,8 @@ _FEWEST_SUMMED = 4  # below this, a last row may equal the sum by chance
 
 def read_table(content: bytes | str, decimal: Literal[".", ","] | None = None) -> "Table":
     """Reads a CSV, TSV or xlsx file, or pasted text. `decimal` settles cells such as 1,234."""
+    if decimal not in (None, ".", ","):
+        raise unknown_name("decimal", decimal, (".", ","))
     if len(content) > limits.FILE_BYTES:
         raise ScenarioError("data", "file_too_large", limit=limits.FILE_BYTES >> 20)
     if isinstance(content, bytes) and content.startswith(b"PK\x03\x04"):
@@ -99,11 +102,32 @@ def _labelled_totals(body: list[Row]) -> dict[int, str]:
     uses = Counter(labels.values())
     for row in reversed(body):
         label = labels.get(row.line, "")
-        if _STATISTIC.fullmatch(label) and uses[label] == 1:
+        if _STATISTIC.fullmatch(label) and uses[label] == 1 and not _is_person(row, label, body):
             totals[row.line] = label
         elif row.line not in totals and not all(is_text(c) or is_missing(c) for c in row.cells):
             break
     return totals
+
+
+def _is_person(row: Row, label: str, body: list[Row]) -> bool:
+    """A row of maxima or minima repeats values of the rows above it. Max and Min have their own."""
+    if label.lower() not in ("max", "min"):
+        return False
+    others = [other for other in body if other.line < row.line]
+    for place, cell in enumerate(row.cells):
+        if own := number(cell):
+            above = filter(None, (number(other.at(place)) for other in others))
+            if not any(map(_reads_alike, above, repeat(own))):
+                return True
+    return False
+
+
+def _reads_alike(a: Number, b: Number) -> bool:
+    """Under either decimal mark, and allowing for a rounded statistic."""
+    readings = ((a.with_point, b.with_point), (a.with_comma, b.with_comma))
+    return any(
+        x is not None and y is not None and math.isclose(x, y, rel_tol=0.005) for x, y in readings
+    )
 
 
 def _ends_with_sums(points: list[tuple[float, float]]) -> bool:

@@ -9,8 +9,7 @@ from ravine.ui import session
 
 
 def _compare() -> None:
-    if session.change(lambda: comparing(session.scenario(), st.session_state["compare"])):
-        st.session_state.chose_runners = True
+    session.change(lambda: comparing(session.scenario(), st.session_state["compare"]))
 
 
 def compare_menu() -> None:

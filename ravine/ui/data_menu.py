@@ -5,9 +5,9 @@ from typing import Any, Literal
 import streamlit as st
 
 from ravine.errors import ScenarioError
+from ravine.moving import moved_to
 from ravine.scenario import Data
 from ravine.ui import session
-from ravine.ui.surface_picker import moved_to
 from ravine.ui.typed_text import point_at
 
 _HOLDOUTS = (0.0, 0.1, 0.2, 0.3, 0.5)

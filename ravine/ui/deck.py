@@ -86,6 +86,8 @@ def _restore() -> None:
         return
     own.change(lambda: keyed(deck.scenes) | added, title=deck.title)
     own.in_file = None if kept["unsaved"] else deck
+    if kept.get("outgrown"):
+        own.error = ScenarioError("", "deck_outgrown")
 
 
 def keep_in_browser() -> None:
@@ -99,7 +101,9 @@ def keep_in_browser() -> None:
         "text": None if own.error and not own.keys else content.decode(),
     }
     if len(content) > _MOST_BYTES_KEPT:
-        data["text"] = None
+        data |= {"text": None, "outgrown": True}
+        if own.unsaved:
+            st.warning(session.words()("deck.too_large_to_keep"), icon=":material/warning:")
     _keeper(key="deck_keeper", data=data, on_kept_change=_restore, height=0)
 
 

@@ -26,8 +26,11 @@ export default function ({ data, setTriggerValue }) {
     setTriggerValue("kept", ifPossible(() => JSON.parse(stored)) ?? { text: "" });
   }
 
-  const given = JSON.stringify({ text: data.text, unsaved: data.unsaved });
-  if (!data.ask && data.text && given !== last.given) {
+  // A deck that is too large to keep leaves the older copy, marked as such.
+  const older = data.outgrown && ifPossible(() => JSON.parse(last.stored));
+  const copy = older ? { ...older, outgrown: true } : { text: data.text, unsaved: data.unsaved };
+  const given = JSON.stringify(copy);
+  if (!data.ask && copy.text && given !== last.given) {
     ifPossible(() => {
       localStorage.setItem(NAME, given);
       last.stored = given;

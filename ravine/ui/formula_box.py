@@ -2,16 +2,16 @@
 
 import streamlit as st
 
+from ravine.moving import with_formula
 from ravine.ui import session
 from ravine.ui.data_menu import data_menu, table_summary
-from ravine.ui.surface_picker import moved_to
 from ravine.ui.typed_text import point_at, show_notes
 
 
 def _typed() -> None:
     text, now = st.session_state.formula, session.scenario()
     st.session_state.pop("formula_error", None)
-    if text.strip() and (error := session.attempt(lambda: moved_to({"formula": text}, now))):
+    if text.strip() and (error := session.attempt(lambda: with_formula(text, now))):
         st.session_state.formula_error = error
 
 

@@ -62,12 +62,14 @@ def present_deck(deck: Deck) -> None:
     own = scene.model_dump(include={"caption", "explanation"})
     own |= {"title": deck.title, "count": len(deck.scenes)}
     options = {"lesson": DECK, "scene": index + 1, "own": own}
-    _present(options, lambda: scene.scenario, list(scene.controls))
+    _present(options, lambda: scene.scenario, list(scene.controls), fingerprint(scene.scenario))
 
 
-def _present(options: dict[str, Any], make: Callable[[], Scenario], controls: list[str]) -> None:
+def _present(
+    options: dict[str, Any], make: Callable[[], Scenario], controls: list[str], content: str = ""
+) -> None:
     state = st.session_state
-    subject = (options, session.words().language)
+    subject = (options, content, session.words().language)
     if state.get("presented") != subject:
         session.notify_of(session.attempt(make, _SLOT))
         state.presented = subject

@@ -15,10 +15,9 @@ from ravine.ui.typed_text import point_at, show_notes
 
 def _add() -> None:
     now, name = session.scenario(), st.session_state["add-runner"]
-    if session.change(lambda: now.but(runners=[*now.runners, Runner(optimizer=name)])):
-        st.session_state.chose_runners = True
-        if name == CUSTOM:
-            open_rule(len(now.runners))
+    is_added = session.change(lambda: now.but(runners=[*now.runners, Runner(optimizer=name)]))
+    if is_added and name == CUSTOM:
+        open_rule(len(now.runners))
 
 
 def add_runner_menu() -> None:

@@ -9,10 +9,9 @@ import streamlit as st
 
 from ravine import links
 from ravine.errors import ScenarioError
-from ravine.paths import PACKAGE
+from ravine.paths import PACKAGE, PAGES
 from ravine.server import address
 from ravine.ui import session
-from ravine.ui.shell import PAGES
 
 STYLE = PACKAGE / "ui" / "share.css"
 QR_CHARACTERS = 2953  # what the largest code holds

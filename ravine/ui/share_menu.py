@@ -26,7 +26,7 @@ def _load(key: str) -> None:
         name, cause = quoted(file.name), error.message(words)
         state.file_error = words("share.bad_file", name=name, cause=cause)
     else:
-        state.update({_OPEN: False, "chose_runners": True})
+        state[_OPEN] = False
         state.pop("formula_error", None)
 
 

@@ -162,3 +162,17 @@ def test_adam_between_bursts_has_not_settled(steps):
     longer = run(steps + 2000)
     assert longer.loss[steps:].max() > 1e-5 * longer.loss[0]
     assert run(steps).outcome != "converged"
+
+
+@pytest.mark.parametrize(
+    "formula", ["x^3 - 3x y^2", "x y", "x - y^2", "-exp(x) + y^2", "x^2 y", "1/(1 + x^2 + y^2)"]
+)
+@pytest.mark.parametrize("optimizer", ["steepest", "cg"])
+def test_a_line_search_that_shoots_off_where_there_is_no_minimum_has_diverged(formula, optimizer):
+    shot = run({"formula": formula, "window": (-2, 2, -2, 2)}, (0.7, -0.9), 300, optimizer)
+    assert shot.outcome == "diverged"
+
+
+def test_a_slope_that_a_huge_loss_rounds_away_is_no_minimum():
+    surface = {"formula": "1e30 + x + y", "window": (-2, 2, -2, 2)}
+    assert run(surface, (1, 1), 50, lr=0).outcome != "converged"

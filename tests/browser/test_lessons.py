@@ -217,3 +217,18 @@ def test_a_deck_is_collected_ordered_kept_saved_loaded_and_presented(visit):
     page.get_by_role("button", name="Edit deck").click()
     page.get_by_role("button", name="Edit in the race").first.click()
     wait_for(page, "stage.setup.layout === 'race' && stage.scenario.steps === 7")
+
+
+def test_a_deck_too_large_for_the_browser_does_not_pass_an_older_copy_off_as_itself(visit):
+    page = visit("lessons?lesson=deck", stage=False)
+    upload(page, json.dumps({"scenes": [{"caption": "small", "scenario": OWN}]}).encode())
+    page.wait_for_function("localStorage['ravine.deck']?.includes('small')")
+    points = [[k / 7, k / 3] for k in range(60_000)]
+    large = OWN | {"surface": {"id": "linear_fit", "data": {"points": points}}}
+    upload(page, json.dumps({"scenes": [{"caption": "large", "scenario": large}]}).encode())
+    page.get_by_role("button", name="Add them to the end").click()
+    expect(page.get_by_text("too large for the browser to keep. Save it")).to_be_visible()
+    page.wait_for_function("localStorage['ravine.deck'].includes('outgrown')")
+    page.on("dialog", lambda dialog: dialog.accept())
+    page.reload()
+    expect(page.get_by_text("This is an earlier copy")).to_be_visible()

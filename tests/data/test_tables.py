@@ -127,6 +127,7 @@ def test_without_a_header_the_first_row_is_data(text):
         ("年份,产量\n2020年,5吨\n2021年,6吨", ("年份", "产量"), [(2020, 5), (2021, 6)]),
         ("x\ty\n1.234\t5\n2.345\t6", ("x", "y"), [(1.234, 5), (2.345, 6)]),
         ("who,x,y\nMax,1,2\nAda,3,4", ("x", "y"), [(1, 2), (3, 4)]),
+        ("who,x,y\nAda,1,9\nBo,5,4\nMax,3,2", ("x", "y"), [(1, 9), (5, 4), (3, 2)]),
         ("grade,x,y\naverage,1,2\naverage,3,4", ("x", "y"), [(1, 2), (3, 4)]),
     ],
 )
@@ -304,3 +305,17 @@ def test_a_formula_takes_no_points():
     given = {"surface": {"formula": "x^2 + y^2"}, "runners": [{"optimizer": "gd"}]}
     with pytest.raises(ScenarioError, match="Choose a data surface"):
         with_points(given, read_table(CLEAN).pick())
+
+
+def test_a_footer_that_passes_for_the_header_gets_a_message():
+    with pytest.raises(ScenarioError, match="Two columns"):
+        read_table("a,b\n1,\n,2\nnote,text")
+
+
+def test_a_last_row_of_true_maxima_is_left_out():
+    assert read_table("who,x,y\nAda,1,9\nBo,5,4\nMax,5.0,9.0").pick().points == [(1, 9), (5, 4)]
+
+
+def test_an_unknown_decimal_mark_is_refused():
+    with pytest.raises(ScenarioError, match="decimal"):
+        read_table("a;b\n1,250;2\n3,500;4", decimal="comma")

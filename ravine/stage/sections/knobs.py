@@ -4,9 +4,7 @@ from typing import Any
 
 from optim_core import limits
 from optim_core.parameter import LR, Parameter
-from ravine.gallery import gallery
 from ravine.scenario.base import Model
-from ravine.scenario.surface import DEFAULT_FIT
 from ravine.stage import controls
 from ravine.stage.controls import Control
 from ravine.stage.frame import Request
@@ -58,7 +56,7 @@ def _groups(request: Request) -> dict[str, list[Control]]:
         # A typed formula's slider may be called anything, so it must not displace a knob below.
         group = param.name if spec.built_in else f"constant {param.name}"
         groups[group] = [controls.slider(f"surface.params.{param.name}", param, label, name)]
-    recipe = gallery()[spec.id or DEFAULT_FIT].data
+    recipe = spec.data_source.data
     if spec.data and not spec.data.points and recipe:
         samples = Parameter("samples", "", recipe.samples, (2, 2000), "log", whole=True)
         scatter = Parameter("scatter", "", recipe.noise, (0, 4 * recipe.noise or 1))

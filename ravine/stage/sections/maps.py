@@ -4,7 +4,6 @@ from typing import Any
 
 from optim_core.axis import placed
 from ravine.maps import captions
-from ravine.maps.atlas import Atlas
 from ravine.maps.colouring import RAMP, palette
 from ravine.maps.ticks import ticks
 from ravine.maps.view import Settings, View
@@ -44,10 +43,6 @@ def _palettes() -> dict[str, Any]:
     return {"ramp": RAMP, "light": palette("light"), "dark": palette("dark")}
 
 
-def _extent(atlas: Atlas) -> list[float]:
-    return [edge for axis in atlas.axes for edge in axis.extent]
-
-
 def _panes(request: Request, view: View) -> dict[str, Any]:
     atlas, scenario = view.atlas, request.scenario
     spec, of_starts = scenario.surface, not atlas.options.axes
@@ -72,8 +67,8 @@ def _panes(request: Request, view: View) -> dict[str, Any]:
         "can_enlarge": len(view.whole.panes) > 1 and atlas.options.dimensions == 2,
         "titles": captions.axis_titles(atlas, request.words),
         "ticks": [None if axis.scale == "linear" else ticks(axis) for axis in atlas.axes],
-        "extent": _extent(atlas),
-        "home": _extent(view.whole),
+        "extent": atlas.extent,
+        "home": view.whole.extent,
         # A zoom ends when the first changes, and the pictures are asked for when the second does.
         "subject": repr((spec.id, spec.formula, spec.model, atlas.options.axes, scales))
         + (repr(spec.window) if of_starts else ""),

@@ -8,10 +8,10 @@ import numpy as np
 
 from ravine.errors import unknown_name
 from ravine.escape_times import NOISE, Measure, Sweep, Times, controls_of, is_plain_descent
+from ravine.figures.curves import BAND
 from ravine.scenario.base import Label, Model
 from ravine.stage.frame import Request
 
-_BAND = (0.1, 0.9)
 _USUAL_STEPS = 200
 
 
@@ -65,7 +65,7 @@ def _point(
         changes.append(("steps", _steps_to_show(request, sweep, int(times.steps[seed]))))
     return {
         # An array, because JSON has no infinity.
-        "times": np.array([*map(times.quantile, (0.5, *_BAND)), times.theory]),
+        "times": np.array([*map(times.quantile, (0.5, *BAND)), times.theory]),
         "unfinished": float(np.isinf(times.times).mean()),
         "text": _described(request, sweep, f"{label}, {setting}", times),
         "changes": changes,
@@ -86,7 +86,7 @@ def _described(request: Request, sweep: Sweep, subject: str, times: Times) -> st
     if math.isfinite(median):
         facts.append(words(f"escape.point.{sweep.measure}", steps=int(median)))
     if math.isfinite(median) and seeds > 1:
-        low, high = (times.quantile(share) for share in _BAND)
+        low, high = (times.quantile(share) for share in BAND)
         upper = f"{high:.0f}" if math.isfinite(high) else f">{sweep.horizon}"
         facts[0] += words("escape.point.band", low=int(low), high=upper)
     held, missed = int(np.isinf(times.times).sum()), seeds - len(times.ranked)

@@ -54,7 +54,7 @@ def run(request: Request, options: Settings) -> Iterator[dict[str, Any]]:
             ruler, changed = colouring.ruler, everything
         return {
             "share": sum(sheet.done for sheet in sheets) / sum(sheet.size for sheet in sheets),
-            "extent": [edge for axis in atlas.axes for edge in axis.extent],
+            "extent": atlas.extent,
             "values": atlas.values,
             "legend": [entry._asdict() for entry in colouring.legend],
             "ruler": ruler and {"title": ruler.title, "span": ruler.span, "ticks": ruler.ticks},
