@@ -2,7 +2,8 @@
 
 import pytest
 
-from ravine.moving import with_built_in, with_formula
+import ravine
+from ravine.moving import refitted, with_built_in, with_formula
 from ravine.scene import default_scenario, resolve
 
 OWN = [{"optimizer": "custom", "rule": "x -= lr*sign(g)"}, {"optimizer": "lion"}]
@@ -34,5 +35,16 @@ def test_an_own_table_goes_to_another_model_but_not_to_a_formula():
 
 def test_an_edited_formula_keeps_the_sliders_that_it_still_has():
     surface = {"formula": "(a-x)^2 + b(y-x^2)^2", "params": {"a": 2, "b": 100}}
-    edited = with_formula("(1-x)^2 + b(y-x^2)^2 + c", resolve({"surface": surface, "runners": OWN}))
-    assert resolve(edited).surface.params == {"b": 100, "c": 1}
+    before = resolve({"surface": surface, "start": (-0.2, 1), "runners": OWN})
+    edited = resolve(with_formula("(1-x)^2 + b(y-x^2)^2 + c", before))
+    assert (edited.surface.params, edited.start) == ({"b": 100, "c": 1}, (-0.2, 1))
+    assert resolve(with_formula("sin(b x) + cos y", before)).surface.params == {"b": 1}
+
+
+@pytest.mark.parametrize("standardize", [True, False])
+def test_batch_sizes_that_shared_a_rate_share_one_that_works_after_a_refit(standardize):
+    usual = default_scenario("linear_fit")
+    data = usual.surface.data.but(standardize=standardize)
+    result = ravine.run(refitted(usual.surface.but(data=data), usual))
+    assert len({run.runner.params["lr"] for run in result.runners}) == 1
+    assert all(run.loss[-1] < run.loss[0] for run in result.runners)

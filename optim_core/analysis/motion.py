@@ -90,6 +90,18 @@ def speeds_up(run: Course) -> int:
 
 
 @kernel
+def peaks_last(run: Course) -> int:
+    """Whether the loss reaches a new height after the steps shown. A bounded swing seldom does."""
+    shown = coming = -math.inf
+    for t in range(run.end + 1):
+        if t < min(run.steps, run.end - 1):
+            shown = max(shown, run.loss[t * run.stride])
+        else:
+            coming = max(coming, run.loss[t * run.stride])
+    return coming > shown
+
+
+@kernel
 def trend(run: Course, floor: float) -> int:
     """-1 if the loss falls steadily through the second half of the run, 1 if it rises, else 0."""
     length = (run.end - run.steps // 2) // (2 * _PARTS) * 2  # even, since zigzags come in pairs

@@ -16,6 +16,7 @@ from optim_core.analysis.motion import (
     distance,
     farthest,
     longest_stay,
+    peaks_last,
     speeds_up,
     surrounds,
     travelled,
@@ -101,7 +102,7 @@ def _runs_away(scale: Scale, run: Course, drift: int) -> int:
         if run.loss[run.steps * run.stride] < scale.floor - _LOST * scale.relief:
             return 1
         # Farthest against farthest: a wide swing that does not grow is not running away.
-        shown = farthest(run, run.steps // 2, run.steps, scale.centre_x, scale.centre_y)
+        shown = farthest(run, 1, run.steps, scale.centre_x, scale.centre_y)
         coming = farthest(run, run.steps, run.end, scale.centre_x, scale.centre_y)
         if run.end == run.steps or (coming > 1.001 * shown and (later > now or drift > 0)):
             return 1
@@ -109,7 +110,8 @@ def _runs_away(scale: Scale, run: Course, drift: int) -> int:
         return 0
     # Just past the stability limit it is still near, but its steps or its swings keep growing.
     swinging = travelled(run, run.steps // 2, run.end) > 4 * between(run, run.steps // 2, run.end)
-    return later > 100 * max(scale.size, start) or speeds_up(run) or (swinging and drift > 0)
+    grows = later > 100 * max(scale.size, start) or speeds_up(run) or (swinging and drift > 0)
+    return peaks_last(run) if grows else 0
 
 
 @kernel
@@ -121,6 +123,10 @@ def _at_rest(scale: Scale, run: Course, kind: int, level: float) -> int:
     if since <= run.steps and run.end == run.steps + CONFIRMING_STEPS:
         if kind == Kind.MINIMUM and speeds_up(run):
             return Reason.LEAVES.value
+        # On its noise floor a run dips within the tolerance now and then, and leaves it again.
+        is_late = since > run.steps - run.steps // 4
+        if run.random and not run.spent and is_late and longest_stay(run, since, level, slack) > 4:
+            return _UNDECIDED
         # Adam can rest for hundreds of steps between bursts. This rest must outlast the earlier
         # ones, each of which ended with a loss far above the tolerance.
         burst = arrival(run, since, math.inf, level, 10 * slack)

@@ -18,6 +18,7 @@ def page_source() -> str:
     early = [
         f'<link rel="preload" as="script" href="{folder}{assets.PLOTLY}">',
         f'<script type="module" async src="{folder}early.js"></script>',
+        f'<script type="module" async src="{folder}history.js"></script>',
     ]
     for name in assets.files():
         if _ON_THE_RACE_PAGE.fullmatch(name):

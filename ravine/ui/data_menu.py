@@ -5,8 +5,8 @@ from typing import Any, Literal
 import streamlit as st
 
 from ravine.errors import ScenarioError
-from ravine.moving import moved_to
-from ravine.scenario import Data
+from ravine.moving import refitted
+from ravine.scenario import Data, Scenario
 from ravine.ui import session
 from ravine.ui.typed_text import point_at
 
@@ -18,9 +18,9 @@ def _refit(data: dict[str, Any] | None = None, **surface: Any) -> ScenarioError 
     """Changes what moves the minimum, so the window, the start and the rates are chosen anew."""
     now = session.scenario()
 
-    def make() -> dict[str, Any]:
+    def make() -> Scenario:
         settings = (now.surface.data or Data()).but(**data or {})
-        return moved_to(now.surface.but(window=None, data=settings, **surface), now)
+        return refitted(now.surface.but(data=settings, **surface), now)
 
     return session.attempt(make)
 

@@ -63,13 +63,17 @@ def notify(message: str) -> None:
     st.session_state.notice = message
 
 
+def language_asked() -> str:
+    asked = st.query_params.get("lang") or st.session_state.get("language") or st.context.locale
+    language = re.split("[-_]", asked or "")[0].lower()
+    return language if language in LANGUAGES else ENGLISH
+
+
 def read_url() -> None:
     """Takes the language, and the scenario of a link that was just opened or gone back to."""
     st.session_state.query_changes = {}
-    asked = st.query_params.get("lang") or st.session_state.get("language") or st.context.locale
-    language = re.split("[-_]", asked or "")[0].lower()
     if not st.session_state.pop("language_chosen", False):
-        st.session_state.language = language if language in LANGUAGES else ENGLISH
+        st.session_state.language = language_asked()
     if "lang" in st.query_params or st.session_state.get("language_in_url"):
         st.session_state.language_in_url = True
         set_query("lang", st.session_state.language)
@@ -77,6 +81,7 @@ def read_url() -> None:
     token = st.query_params.get(links.PARAMETER)
     if token and token != st.session_state.get("token") and not st.session_state.get("unpublished"):
         st.session_state.token = token
+        st.session_state.pop("formula_error", None)
         if error := attempt(lambda: edited(links.unpack(token), [])):
             notify(words()("stage.bad_link", cause=error.message(words())))
 

@@ -4,7 +4,7 @@ import streamlit as st
 
 from ravine.paths import PACKAGE, PAGES, SITE
 from ravine.server.lifespan import imported
-from ravine.wording import ENGLISH, Words
+from ravine.wording import Words
 
 _STYLE = (PACKAGE / "ui" / "shell.css").read_text("utf-8")
 
@@ -31,8 +31,7 @@ def show_page() -> None:
 
     with st.container(key="starting"):
         if not first_scene_ready.is_set():
-            language = st.query_params.get("lang") or st.context.locale or ENGLISH
-            with st.spinner(Words(language[:2])("server.compiling")):
+            with st.spinner(Words(session.language_asked())("server.compiling")):
                 first_scene_ready.wait()
     session.read_url()
     words = session.words()
@@ -43,4 +42,7 @@ def show_page() -> None:
     page = st.navigation(pages, position="top")
     language_switch()
     page.run()
-    session.write_url()
+    if session.RACE in st.session_state:  # so that a reload keeps it, on pages that do not show it
+        session.publish()
+    else:
+        session.write_url()

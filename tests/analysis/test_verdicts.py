@@ -176,3 +176,17 @@ def test_a_line_search_that_shoots_off_where_there_is_no_minimum_has_diverged(fo
 def test_a_slope_that_a_huge_loss_rounds_away_is_no_minimum():
     surface = {"formula": "1e30 + x + y", "window": (-2, 2, -2, 2)}
     assert run(surface, (1, 1), 50, lr=0).outcome != "converged"
+
+
+@pytest.mark.parametrize(
+    ("lr", "rho", "steps"), [(6.15, 0.98605, 200), (10.55, 0.9551, 200), (24.9, 0.9946, 5000)]
+)
+def test_a_wide_swing_of_bounded_steps_is_not_divergence(lr, rho, steps):
+    swing = run({"id": "ellipse"}, (-5.2, 2.4), steps, "rmsprop", lr=lr, rho=rho)
+    assert swing.outcome != "diverged"
+
+
+def test_a_run_on_its_noise_floor_has_not_settled_when_it_happens_to_dip():
+    # The floor's mean loss, lr * noise^2 / 2, is 0.4 of the tolerance, so it keeps crossing that.
+    runs = [run("x^2 + y^2", (100, 0), 600, noise=0.3, seed=seed, lr=0.09) for seed in range(40)]
+    assert not [each for each in runs if each.settled_step and each.settled_step > 450]

@@ -59,4 +59,17 @@ def test_a_tuning_does_not_outlive_its_scene(visit):
     expect(panel).to_contain_text("200 trials of 30 steps")
     expect(panel).to_have_attribute("data-state", "tuned")
     page.get_by_role("button", name="Remove Gradient descent").click()
-    expect(panel).to_be_hidden()
+    expect(panel).to_contain_text("The scene has changed")
+    panel.get_by_role("button", name="Undo").click()
+    wait_for(page, "stage.scenario.runners[0].params.lr === 0.01")
+    settle(page)
+    assert params(scenario_in_url(page)) == [{"lr": 0.01, "rho": 0.8}, {}]
+
+
+def test_another_surface_leaves_no_rates_of_the_old_one_to_undo_to(visit):
+    page = visit(SCENE)
+    page.get_by_role("button", name="Fair race").click()
+    expect_tuned(page)
+    page.get_by_role("textbox", name="Formula").fill("100x^2 + y^4")
+    page.keyboard.press("Enter")
+    expect(page.locator(".rv-fair")).to_be_hidden()

@@ -225,6 +225,9 @@ def test_a_deck_too_large_for_the_browser_does_not_pass_an_older_copy_off_as_its
     page.wait_for_function("localStorage['ravine.deck']?.includes('small')")
     points = [[k / 7, k / 3] for k in range(60_000)]
     large = OWN | {"surface": {"id": "linear_fit", "data": {"points": points}}}
+    page.get_by_role("textbox", name="Title").fill("not saved")
+    page.keyboard.press("Enter")
+    page.wait_for_function("localStorage['ravine.deck'].includes('not saved')")
     upload(page, json.dumps({"scenes": [{"caption": "large", "scenario": large}]}).encode())
     page.get_by_role("button", name="Add them to the end").click()
     expect(page.get_by_text("too large for the browser to keep. Save it")).to_be_visible()

@@ -58,6 +58,8 @@ def test_a_start_map_shows_previews_and_opens_the_core_s_runs(visit, server):
     assert on_stage(page, "[...stage.frame.runs[1].x]") == run.path[:, 0].tolist()
     page.wait_for_url(lambda url: "s=" in url and "/maps" not in url)
     assert scenario_in_url(page).start == (xs[2], ys[7])
+    page.go_back()
+    wait_for(page, "stage.setup.layout === 'maps' && stage.scenario.start[0] === 1.9")
 
 
 def test_a_zoom_is_computed_anew_and_survives_a_reload(visit, server):

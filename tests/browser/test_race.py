@@ -329,3 +329,17 @@ def test_the_rule_editor_stays_with_its_runner(visit):
     wait_for(page, "String(stage.scenario.runners.map((r) => r.rule)) === 'x -= 0.25*g,x -= 0.3*g'")
     page.get_by_role("button", name="Remove r2").dispatch_event("click")
     expect(editor).to_be_hidden()
+
+
+def test_one_action_is_one_step_back_and_a_reload_elsewhere_keeps_the_scene(visit):
+    page = visit(VALLEY)
+    entries = page.evaluate("history.length")
+    page.get_by_role("link", name="Lessons").click()
+    wait_for(page, "stage.setup.layout === 'lesson'")
+    page.get_by_role("link", name="Reference").click()
+    page.wait_for_url(lambda url: "/reference" in url and "s=" in url)
+    assert page.evaluate("history.length") == entries + 2
+    page.reload()
+    page.locator(".st-key-entries").wait_for()
+    page.get_by_role("link", name="Race", exact=True).click()
+    wait_for(page, "stage.scenario.surface.formula === '0.1*x^2 + 2*y^2'")

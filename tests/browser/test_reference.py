@@ -47,13 +47,15 @@ def test_every_entry_opens_and_its_mathematics_is_typeset(visit, section, langua
 def test_a_deep_link_shows_the_rule_that_runs(visit):
     page = open_entry(visit, "optimizer=nesterov")
     expect(title(page)).to_have_text("Nesterov")
-    expect(page.locator("pre")).to_contain_text("s.x[i] -= s.lr[i] * (s.g[i] + s.rho[i] * s.v[i])")
+    expect(page.locator("pre").last).to_contain_text(
+        "s.x[i] -= s.lr[i] * (s.g[i] + s.rho[i] * s.v[i])"
+    )
     expect(page.get_by_role("heading", name="Common errors, set right")).to_be_visible()
 
 
 def test_the_next_entry_opens_at_its_top(visit):
     page = open_entry(visit, "optimizer=adam")
-    page.locator("pre").scroll_into_view_if_needed()
+    page.locator("pre").last.scroll_into_view_if_needed()
     expect(title(page)).not_to_be_in_viewport()
     page.get_by_role("button", name="Nadam").click()
     expect(title(page)).to_have_text("Nadam")

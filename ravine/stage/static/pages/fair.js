@@ -11,6 +11,9 @@ const MENUS = { parameters: ["rate", "all"], over: ["start", "spread"] };
 /** @param {number} share */
 const percent = (share) => `${100 * share}%`;
 
+/** Tells a runner from the others, wherever it stands in the list. @param {any} runner */
+const who = ({ style, optimizer, rule }) => JSON.stringify([style, optimizer, rule]);
+
 /** @param {string} text */
 const warning = (text) => text && el("span", { class: "rv-fair-remark" }, text);
 
@@ -18,10 +21,10 @@ const warning = (text) => text && el("span", { class: "rv-fair-remark" }, text);
 export function attach(stage) {
   /** @type {Record<string, string>} */
   const options = { parameters: "rate", over: "start" };
-  /** @type {Map<string, any>} the values from before the first tuning, by path */
+  /** @type {Map<string, Record<string, number>>} values from before the first tuning, by runner */
   const before = new Map();
   let { presses } = stage.setup.parts.fair;
-  let tunedFor = { runners: "", scene: "" };
+  let tunedFor = { surface: "", scene: "" };
 
   const menus = new ControlGroup(stage, ({ path }) => {
     /** @param {string} value */
@@ -81,14 +84,25 @@ export function attach(stage) {
   /** What a tuning depends on. The values that it sets are left out. */
   function identity() {
     const { runners, view: _view, repeats: _repeats, ...scene } = stage.scenario;
-    const kinds = runners.map((/** @type {any} */ runner) => [runner.optimizer, runner.rule]);
-    const settings = runners.map(
-      (/** @type {any} */ { params, label: _label, ...rest }, /** @type {number} */ index) => [
-        rest,
-        Object.entries(params).filter(([name]) => !before.has(`runners.${index}.params.${name}`)),
-      ],
+    const settings = runners.map((/** @type {any} */ { params, label: _label, ...rest }) => [
+      rest,
+      Object.entries(params).filter(([name]) => !(name in (before.get(who(rest)) ?? {}))),
+    ]);
+    // Any of these brings new rates, where the surface's sliders and single points do not.
+    const { id, formula, model, loss, data } = scene.surface;
+    const surface = [id, formula, model, loss, data?.columns, data?.standardize];
+    return { surface: JSON.stringify(surface), scene: JSON.stringify([scene, settings]) };
+  }
+
+  /** What takes the tuning back, for the runners that are still there. @returns {Change[]} */
+  function undoing() {
+    return stage.scenario.runners.flatMap(
+      (/** @type {any} */ runner, /** @type {number} */ index) =>
+        Object.entries(before.get(who(runner)) ?? {}).map(([name, value]) => [
+          `runners.${index}.params.${name}`,
+          value,
+        ]),
     );
-    return { runners: JSON.stringify(kinds), scene: JSON.stringify([scene, settings]) };
   }
 
   /**
@@ -121,9 +135,13 @@ export function attach(stage) {
 
   /** @param {Change[]} changes */
   function apply(changes) {
-    for (const [path] of changes) if (!before.has(path)) before.set(path, stage.value(path));
+    for (const [path] of changes) {
+      const [, index, , ...name] = path.split(".");
+      const runner = who(stage.scenario.runners[index]);
+      before.set(runner, { [name.join(".")]: stage.value(path), ...before.get(runner) });
+    }
     tunedFor = identity();
-    stage.set([...before, ...changes]);
+    stage.set([...undoing(), ...changes]);
     undo.disabled = !before.size;
   }
 
@@ -138,7 +156,7 @@ export function attach(stage) {
     stage.task(
       "tune",
       "tune",
-      { ...options, undo: [...before] },
+      { ...options, undo: undoing() },
       ({ value, progress: share, done, error }) => {
         if (value?.terms) {
           setText(terms, `${value.terms} ${stage.say("fair.caution")}`);
@@ -166,7 +184,7 @@ export function attach(stage) {
   }
 
   function takeBack() {
-    stage.set([...before]);
+    stage.set(undoing());
     close();
   }
 
@@ -187,8 +205,10 @@ export function attach(stage) {
   return {
     frame() {
       const now = panel.hidden ? tunedFor : identity();
-      // With other runners, the values to go back to would land on the wrong ones.
-      if (now.runners !== tunedFor.runners) close();
+      // A style that is set free may go to a new runner, which has nothing to go back to.
+      const present = stage.scenario.runners.map(who);
+      for (const runner of before.keys()) if (!present.includes(runner)) before.delete(runner);
+      if (now.surface !== tunedFor.surface) close();
       else if (now.scene !== tunedFor.scene) markStale();
       if (presses === stage.setup.parts.fair.presses) return;
       presses = stage.setup.parts.fair.presses;
