@@ -6,6 +6,7 @@ from pathlib import Path
 
 import streamlit as st
 
+from ravine.paths import SHELL_STYLE
 from ravine.server import assets
 
 _ON_THE_RACE_PAGE = re.compile(r"((parts|lens)/)?\w+\.(js|css)|pages/fair\.\w+")
@@ -29,4 +30,6 @@ def page_source() -> str:
             )
             early.append(f'<link {how} href="{folder}{name}">')
     page = page.replace("./favicon.png", "ravine/icon.png")
-    return page.replace("</head>", "".join(early) + "</head>")
+    # The app sends this too, for addresses that Streamlit answers, but too late for the stage.
+    style = f"<style>{SHELL_STYLE.read_text('utf-8')}</style>"
+    return page.replace("</head>", "".join(early) + "</head>").replace("</body>", style + "</body>")

@@ -2,11 +2,11 @@
 
 import streamlit as st
 
-from ravine.paths import PACKAGE, PAGES, SITE
+from ravine.paths import PACKAGE, PAGES, SHELL_STYLE, SITE
 from ravine.server.lifespan import imported
 from ravine.wording import Words
 
-_STYLE = (PACKAGE / "ui" / "shell.css").read_text("utf-8")
+_STYLE = SHELL_STYLE.read_text("utf-8")
 
 
 _page_script = st.components.v2.component(

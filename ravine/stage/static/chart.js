@@ -247,25 +247,41 @@ export class Chart {
  * They are invisible on screen, and serve hovering and Plotly's image download.
  * @param {import("./stage.js").Stage} stage
  * @param {Chart} chart
- * @param {() => void} draw
+ * @param {() => unknown} draw
  * @returns {(stale: boolean, within?: number) => void} says whether the copies are out of date,
  *   and perhaps in how many ms to catch up even during playback
  */
 export function whenWanted(stage, chart, draw) {
   const { signal } = stage; // of these parts: the stage gets a new one with the next
-  let [stale, timer] = [false, 0];
-  const catchUp = () => {
-    if (stale && !stage.dragging && !signal.aborted) draw();
+  let [stale, timer, isPressed] = [false, 0, false];
+  /** @type {PointerEvent | undefined} where the pointer rests on the chart */
+  let hovering;
+  const catchUp = async () => {
+    // Drawing would break off a zoom box, and leaves the hover label where it last was.
+    if (!stale || stage.dragging || isPressed || signal.aborted) return;
+    await draw();
+    if (!hovering) return;
+    const { clientX, clientY } = hovering;
+    const again = new MouseEvent("mousemove", { clientX, clientY, bubbles: true });
+    document.elementFromPoint(clientX, clientY)?.dispatchEvent(again);
   };
   const whenIdle = () => {
     clearTimeout(timer);
     if (stale && !signal.aborted)
       timer = setTimeout(() => (stage.clock.playing ? whenIdle() : catchUp()), 900);
   };
-  chart.plot.addEventListener(
-    "pointermove",
-    (/** @type {PointerEvent} */ event) => event.buttons || catchUp(),
-  );
+  chart.plot.addEventListener("pointermove", (/** @type {PointerEvent} */ event) => {
+    hovering = event.buttons ? undefined : event;
+    if (hovering) catchUp();
+  });
+  chart.plot.addEventListener("pointerleave", () => (hovering = undefined));
+  chart.plot.addEventListener("pointerdown", () => (isPressed = true), true);
+  const lifted = () => {
+    if (isPressed) whenIdle();
+    isPressed = false;
+  };
+  for (const end of ["pointerup", "pointercancel"])
+    addEventListener(end, lifted, { capture: true, signal });
   return (isStale, within) => {
     stale = isStale;
     whenIdle();
