@@ -15,6 +15,7 @@ from types import FunctionType
 from typing import Any
 
 import numba
+from llvmlite import binding
 from numba.core.compiler_lock import global_compiler_lock
 from numba.core.dispatcher import Dispatcher
 from numba.core.registry import cpu_target
@@ -45,6 +46,13 @@ def _fingerprint(module: str) -> str:
     return digest.hexdigest()
 
 
+@cache
+def _loader() -> Any:
+    """Numba's own loader also parses each kernel's bitcode, which is most of the time it takes."""
+    machine = binding.Target.from_default_triple().create_target_machine(jit=True)
+    return binding.create_mcjit_compiler(binding.parse_assembly(""), machine)
+
+
 class _Capture:
     """Stands in for Numba's cache, to be handed the code just after it is compiled."""
 
@@ -52,7 +60,7 @@ class _Capture:
         context.refresh()
 
     def save_overload(self, _signature: Any, result: Any) -> None:
-        self.code = result.library.serialize_using_object_code()
+        _name, _kind, (self.code, _bitcode) = result.library.serialize_using_object_code()
 
 
 @global_compiler_lock
@@ -62,8 +70,9 @@ def machine_code(function: Callable[..., Any], signature: Any, callees: list[Any
     name = disk_cache.name_for(function.__name__, fingerprint, signature, callees)
     if stored := disk_cache.read(name):
         symbol, code = stored
-        _libraries.append(cpu_target.target_context.codegen().unserialize_library(code))
-        return int(_libraries[-1].get_pointer_to_function(symbol))
+        _loader().add_object_file(binding.ObjectFileRef.from_data(code))
+        _loader().finalize_object()
+        return int(_loader().get_function_address(symbol))
 
     from numba.core.ccallback import CFunc
 

@@ -10,7 +10,7 @@ from optim_core.native import Kernel
 from optim_core.optimizer import catalogue
 from ravine.scenario import Runner
 from ravine.scene import default_scenario
-from ravine.stage.frame import Request, build, standard_parts
+from ravine.stage.frame import Request, build, import_everything, standard_parts
 from ravine.stage.pack import Packer
 from ravine.wording import Words
 
@@ -37,6 +37,7 @@ def warm_up() -> None:
         notice.cancel()
         first_scene_ready.set()
     time.sleep(2)  # the first visitor's page comes first
+    import_everything()
     for kernel in _every_kernel():
         _ = kernel.address
 

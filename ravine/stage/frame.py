@@ -33,6 +33,7 @@ def _bytes_held(run: Run) -> int:
 # A drag changes one runner, and its release asks for the same runs again.
 _runs: LRUCache[str, Run] = LRUCache(160 * 2**20, _bytes_held)
 _runs_lock = threading.Lock()
+_importing = threading.Lock()
 
 
 class Request:
@@ -74,9 +75,20 @@ class Request:
 
 
 @cache
-def _modules(package: ModuleType) -> dict[str, ModuleType]:
-    names = (module.name for module in pkgutil.iter_modules(package.__path__))
-    return {name: importlib.import_module(f"{package.__name__}.{name}") for name in names}
+def _names(package: ModuleType) -> list[str]:
+    return [module.name for module in pkgutil.iter_modules(package.__path__)]
+
+
+@cache
+def _module(package: ModuleType, name: str) -> ModuleType:
+    with _importing:  # threads that import the same packages at once can deadlock
+        return importlib.import_module(f"{package.__name__}.{name}")
+
+
+def import_everything() -> None:
+    for package in (sections, tasks):
+        for name in _names(package):
+            _module(package, name)
 
 
 def standard_parts() -> dict[str, dict[str, Any]]:
@@ -94,15 +106,16 @@ def build(request: Request, parts: Parts) -> dict[str, Any]:
     """The resolved scenario, and the section of each part that has one."""
     frame = {"scenario": for_browser(request.scenario)}
     for name, given in parts.items():
-        if module := _modules(sections).get(name):
+        if name in _names(sections):
+            module = _module(sections, name)
             frame[name] = module.build(request, _options(module, name, given))
     return frame
 
 
 def run_task(request: Request, name: str, given: Mapping[str, Any]) -> Iterator[Any]:
-    if name not in _modules(tasks):
-        raise unknown_name("task", name, _modules(tasks))
-    module = _modules(tasks)[name]
+    if name not in _names(tasks):
+        raise unknown_name("task", name, _names(tasks))
+    module = _module(tasks, name)
     yield from module.run(request, _options(module, name, given))
 
 
