@@ -3,11 +3,13 @@
 import difflib
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
-
-from pydantic_core import ValidationError
+from typing import TYPE_CHECKING
 
 from optim_core.errors import InputError
 from ravine.wording import Words
+
+if TYPE_CHECKING:
+    from pydantic_core import ValidationError
 
 _LONGEST_QUOTE = 60
 
@@ -48,6 +50,8 @@ def unknown_name(field: str, name: str, known: Iterable[str]) -> ScenarioError:
 @contextmanager
 def blame(field: str) -> Iterator[None]:
     """Turns the core's and pydantic's errors into ours, under a field's name."""
+    from pydantic_core import ValidationError  # here, so that the server listens sooner
+
     try:
         yield
     except InputError as error:
@@ -56,7 +60,7 @@ def blame(field: str) -> Iterator[None]:
         raise _translated(field, error) from None
 
 
-def _translated(field: str, failure: ValidationError) -> ScenarioError:
+def _translated(field: str, failure: "ValidationError") -> ScenarioError:
     errors = failure.errors(include_url=False)
     # A misspelt field is also a missing one, and the misspelling is the cause.
     error = next((e for e in errors if e["type"] == "extra_forbidden"), errors[0])

@@ -27,10 +27,18 @@ async def loaded() -> None:
         await asyncio.to_thread(imported.wait)
 
 
+def _greet() -> None:
+    words = Words()
+    print(words("server.ready", url=address.url()), flush=True)
+    if lan := address.lan_url():
+        print(words("server.lan", url=lan), flush=True)
+
+
 def _warm_up() -> None:
     time.sleep(_HEAD_START)
     gc.disable()  # importing makes many objects, and little garbage
     try:
+        _greet()
         from ravine.server.warm import warm_up
     finally:
         gc.freeze()  # they stay for good, so no later collection need hold up a drag to visit them
@@ -41,15 +49,11 @@ def _warm_up() -> None:
 
 @asynccontextmanager
 async def lifespan(_app: object) -> AsyncIterator[None]:
-    words = Words()
     # A drag gives up the GIL at every kernel call, and should not wait 5 ms to get it back.
     sys.setswitchinterval(0.0005)
     # Before its first element Streamlit looks through every module to see if this is a REPL.
     delta_generator._use_warning_has_been_displayed = True
     threading.Thread(target=_warm_up, name="ravine-warm-up", daemon=True).start()
-    print(words("server.ready", url=address.url()), flush=True)
-    if lan := address.lan_url():
-        print(words("server.lan", url=lan), flush=True)
     if not st.get_option("server.headless"):
         threading.Thread(target=webbrowser.open, args=(address.url(),), daemon=True).start()
     yield
