@@ -10,6 +10,7 @@ from ravine.errors import ScenarioError
 from ravine.lessons.deck import Deck
 from ravine.lessons.lesson import DECK, find_lesson, lessons, scene_index
 from ravine.scenario import Scenario
+from ravine.stage.edits import edited, for_browser
 from ravine.stage.frame import standard_parts
 from ravine.stage.sections.lesson import fingerprint
 from ravine.ui import session
@@ -65,11 +66,18 @@ def present_deck(deck: Deck) -> None:
     _present(options, lambda: scene.scenario, list(scene.controls), fingerprint(scene.scenario))
 
 
+def _translate(staged: Scenario) -> None:
+    """Renames the runners, and keeps what the class has tried so far."""
+    labels = [(f"runners.{index}.label", each.label) for index, each in enumerate(staged.runners)]
+    session.attempt(lambda: edited(for_browser(session.scenario(_SLOT)), labels), _SLOT)
+    st.session_state.presentation["original"] = fingerprint(staged)
+
+
 def _present(
     options: dict[str, Any], make: Callable[[], Scenario], controls: list[str], content: str = ""
 ) -> None:
     state = st.session_state
-    subject = (options, content, session.words().language)
+    subject, language = (options, content), session.words().language
     if state.get("presented") != subject:
         session.notify_of(session.attempt(make, _SLOT))
         state.presented = subject
@@ -78,6 +86,9 @@ def _present(
             "phase": state.pop("opening_phase", "predict"),
             "original": fingerprint(session.scenario(_SLOT)),
         }
+    elif state.presented_in != language:
+        _translate(make())
+    state.presented_in = language
     parts = standard_parts()
     parts |= {
         "landscape": {"caption": False},

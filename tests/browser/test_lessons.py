@@ -111,6 +111,27 @@ def test_the_clicker_walks_into_the_next_lesson_in_full_screen(visit):
     expect(page.locator(".rv-question")).to_contain_text("学习率")
 
 
+def test_a_change_of_language_keeps_the_phase_the_prediction_and_the_edits(visit):
+    page = visit("lessons?lesson=cliffs&scene=2", **STILL)
+    reach(page, "cliffs/2", "predict")
+    page.keyboard.press("2")
+    explain(page, "cliffs/2")
+    on_stage(page, "stage.set([['runners.0.params.lr', 0.0123]])")
+    settle(page)
+    on_stage(page, "stage.clock.seek(7)")
+    page.get_by_role("button", name="中文").click()
+    staged = lessons()["cliffs"].scene(2).staged(Words("zh"))
+    labels = [runner.label for runner in staged.runners]
+    assert labels != [each.label for each in lessons()["cliffs"].scene(2).staged(Words()).runners]
+    wait_for(page, "document.documentElement.lang === 'zh'")
+    expect(page.locator(".rv-score")).to_have_text(re.compile("[一-鿿].*B"))
+    assert on_stage(page, "stage.scenario.runners.map((each) => each.label ?? null)") == labels
+    kept = "[stage.root.dataset.phase, stage.clock.step, stage.scenario.runners[0].params.lr]"
+    assert on_stage(page, kept) == ["explain", 7, 0.0123]
+    click_to(page, "cliffs/2", "play", "PageUp")
+    wait_for(page, f"stage.scenario.runners[0].params.lr === {staged.runners[0].params['lr']}")
+
+
 def test_lessons_leave_the_visitors_race_alone(visit):
     page = visit(OWN, **STILL)
     built = scenario_in_url(page)

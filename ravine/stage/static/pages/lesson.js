@@ -9,6 +9,12 @@ import { prose } from "./lesson/prose.js";
 
 const PATIENCE = 4000; // ms; after this, a scene that has not come may be asked for again
 
+/**
+ * Where the class was when a change of language took the parts down.
+ * @type {WeakMap<object, {turn: string, phase: Phase, chosen: number}>}
+ */
+const interrupted = new WeakMap();
+
 /** @param {import("../stage.js").Stage} stage */
 export function attach(stage) {
   const { clock, root } = stage;
@@ -94,16 +100,20 @@ export function attach(stage) {
   show("predict");
 
   let isNew = false;
+  /** @type {ReturnType<typeof interrupted.get>} */
+  let resumed;
   return {
     frame() {
       const { lesson } = stage.frame;
       if (lesson.card.turn !== card?.turn) {
         card = lesson.card;
         [askedAt, isNew] = [-Infinity, true];
-        clock.stop();
+        resumed = interrupted.get(stage);
+        if (resumed?.turn !== card.turn) resumed = undefined;
+        if (!resumed) clock.stop();
         head.show(card);
-        text.show(card);
-        show(card.phase);
+        text.show(card, resumed?.chosen);
+        show(resumed?.phase ?? card.phase);
       }
       // Not during a drag, because on a phone these move the picture.
       if (!stage.dragging) {
@@ -118,10 +128,12 @@ export function attach(stage) {
         // Only now have all parts taken the frame, and made the controls that must wait.
         isNew = false;
         root.dataset.place = card.place.join("/");
-        enter(card.phase);
+        if (resumed) show(phase);
+        else enter(card.phase);
       } else if (phase === "predict" && card && (clock.playing || clock.step > card.asks_at)) {
         show("play"); // begun with the transport
       }
     },
+    dispose: () => interrupted.set(stage, { turn: card?.turn, phase, chosen: text.chosen() }),
   };
 }

@@ -45,9 +45,10 @@ export function prose(stage) {
     element,
     choices,
     choose,
+    chosen: () => chosen,
     /** @param {any} next */
-    show(next) {
-      card = next;
+    show(next, choiceMade = -1) {
+      [card, chosen] = [next, -1];
       setText(ask, card.ask);
       setText(explain, card.explain);
       setText(task, card.try ?? "");
@@ -57,7 +58,7 @@ export function prose(stage) {
       equation.innerHTML = card.equation ?? "";
       aside.hidden = !card.try;
       choices.replaceChildren(...card.choices.map(choice));
-      choose(-1);
+      choose(choiceMade);
       if (!card.choices.length) choices.append(el("p", {}, say("open_question")));
     },
     /** @param {{goal?: {met: boolean, progress: string} | null}} lesson */
