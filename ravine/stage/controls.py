@@ -35,6 +35,11 @@ def number(path: str, label: str, name: str = "") -> Control:
     return {"kind": "number", "path": path, "label": label, "name": name or label}
 
 
+def together(*members: Control) -> Control:
+    """Controls that make no sense apart, so that no line ends between them."""
+    return {"kind": "together", "members": members}
+
+
 def text(path: str, label: str, name: str = "", **more: Any) -> Control:
     return {"kind": "text", "path": path, "label": label, "name": name or label, **more}
 

@@ -38,7 +38,8 @@ def offered(place, controls):
     request = frame.Request(result_of(place).scenario, Words())
     sections = frame.build(request, {name: {"only": controls} for name in ("runners", "knobs")})
     runners, knobs = (sections[name].build() for name in ("runners", "knobs"))
-    return [*knobs["main"], *(control for row in runners["rows"] for control in row["main"])]
+    single = [member for control in knobs["main"] for member in control.get("members", [control])]
+    return [*single, *(control for row in runners["rows"] for control in row["main"])]
 
 
 def test_lessons_are_numbered_without_gaps():

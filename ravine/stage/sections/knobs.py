@@ -76,8 +76,10 @@ def _groups(request: Request) -> dict[str, list[Control]]:
     groups["noise"] = slider("noise", _NOISE, off=0)
     start = words("knob.start")
     groups["start"] = [
-        controls.number("start.0", f"{start} {across}"),
-        controls.number("start.1", up, f"{start} {up}"),
+        controls.together(
+            controls.number("start.0", f"{start} {across}"),
+            controls.number("start.1", up, f"{start} {up}"),
+        )
     ]
     groups["seed"] = [controls.number("seed", words("knob.seed"))]
     if spec.data:

@@ -69,6 +69,10 @@ const labelled = (spec, field) =>
 const KINDS = {
   slider,
   factor: (stage, spec) => slider(stage, spec, asFactor(stage, spec.paths)),
+  together(stage, { members }) {
+    const group = new ControlGroup(stage);
+    return { element: group.element, update: () => group.show(members) };
+  },
   number(stage, spec, target) {
     const { box, show } = typedBox(spec.name, (text) => {
       const value = readNumber(stage, text);
