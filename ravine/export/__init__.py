@@ -4,6 +4,7 @@ import importlib
 import importlib.util
 import io
 import os
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, BinaryIO, NamedTuple
@@ -41,6 +42,7 @@ class Job:
     result: "Result"
     words: Words
     theme: str = "light"
+    zoom: Sequence[float] | None = None  # the part of the map that pictures show
 
     def __post_init__(self) -> None:
         if self.theme not in THEMES:

@@ -26,6 +26,7 @@ def _built(value: Any) -> Any:
     return [_built(each) for each in value] if isinstance(value, list) else value
 
 
-def section(job: Job, name: str) -> dict[str, Any]:
+def section(job: Job, name: str, **options: Any) -> dict[str, Any]:
     """Empty if the scene has no use for it."""
-    return {key: _built(value) for key, value in (frame_of(job, {name: {}})[name] or {}).items()}
+    parts = frame_of(job, {name: options})[name] or {}
+    return {key: _built(value) for key, value in parts.items()}

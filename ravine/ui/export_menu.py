@@ -38,6 +38,15 @@ export default function ({ data: { ticket } }) {
 """
 _press = st.components.v2.component("ravine_download", js=_PRESS, isolate_styles=False)
 
+# Zooming never reaches Streamlit, so the open menu asks the stage.
+_READ_ZOOM = """
+export default function ({ data: { known }, setStateValue }) {
+  const zoom = document.querySelector(".rv-stage")?.stage.draft.options.landscape?.zoom ?? null;
+  if (String(zoom) !== String(known)) setStateValue("zoom", zoom);
+}
+"""
+_read_zoom = st.components.v2.component("ravine_zoom", js=_READ_ZOOM, isolate_styles=False)
+
 
 def export_section() -> None:
     words = session.words()
@@ -55,11 +64,15 @@ def export_section() -> None:
             for kind, icon in _ICONS.items()
             if st.button(words(f"export.format.{kind}"), icon=f":material/{icon}:", width=145)
         ]
+        zoom = st.session_state.get("export-zoom", {}).get("zoom")
+        _read_zoom(key="export-zoom", data={"known": zoom}, on_zoom_change=lambda: None)
+    if zoom:
+        st.caption(words("export.zoomed"))
     for kind in asked:
-        _offer(kind, "dark" if is_dark else "light")
+        _offer(kind, "dark" if is_dark else "light", zoom)
 
 
-def _offer(kind: str, theme: str) -> None:
+def _offer(kind: str, theme: str, zoom: list[float] | None) -> None:
     """The file lives until the next rerun."""
     words, scenario = session.words(), session.scenario()
     try:
@@ -68,7 +81,7 @@ def _offer(kind: str, theme: str) -> None:
             with progress(words, st):
                 result = Request(scenario, words).result
             with progress(words, st):
-                content, notes = export.Job(result, words, theme).render(kind)
+                content, notes = export.Job(result, words, theme, zoom).render(kind)
     except ScenarioError as error:
         st.error(session.plain(error.message(words)), icon=":material/error:")
         return

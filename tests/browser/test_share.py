@@ -12,8 +12,10 @@ from playwright.sync_api import expect
 
 import ravine
 from ravine import links
+from ravine.export import Job
 from ravine.scene import resolve
-from tests.browser.driving import drawn, on_stage, scenario_in_url, wait_drawn, wait_for
+from ravine.wording import Words
+from tests.browser.driving import drawn, on_stage, pixel, scenario_in_url, wait_drawn, wait_for
 
 LABEL = '<img src=x>动量</script>"'
 SCENE = {
@@ -101,6 +103,32 @@ def test_a_bad_file_is_named_and_exports_show_the_scene(visit):
     for _ in range(2):
         assert downloaded(page, "CSV table").splitlines()[2].endswith(b",1,-2.0,1.0,5.0")
     assert Image.open(io.BytesIO(downloaded(page, "PNG picture"))).size == (2560, 1440)
+
+
+def test_a_picture_shows_the_map_as_it_is_zoomed(visit):
+    def picture_from_the_menu(is_zoomed):
+        press(page, "Share")
+        page.wait_for_selector(".st-key-export-zoom", state="attached")
+        expect(page.get_by_text("keep the zoom")).to_have_count(int(is_zoomed))
+        content = downloaded(page, "PNG picture")
+        page.keyboard.press("Escape")
+        expect(page.locator(".st-key-share")).to_have_count(0)
+        return content
+
+    def expected(zoom):
+        return Job(ravine.run(SCENE), Words(), zoom=zoom).render("png")[0]
+
+    page = visit(SCENE, reduced_motion="reduce")
+    page.mouse.move(*pixel(page, -3, 3))
+    page.mouse.down()
+    page.mouse.move(*pixel(page, 1, -1), steps=5)
+    page.mouse.up()
+    wait_for(page, "stage.frame.landscape.window[1] < 2")
+    zoom = on_stage(page, "stage.frame.landscape.window")
+    assert picture_from_the_menu(is_zoomed=True) == expected(zoom)
+    press(page, "Reset zoom")
+    wait_for(page, "stage.frame.landscape.window[1] === 5")
+    assert picture_from_the_menu(is_zoomed=False) == expected(None)
 
 
 def test_the_toolbar_is_one_row(visit):

@@ -55,6 +55,14 @@ def test_the_path_is_where_the_run_went(theme):
     assert image.getpixel(at(made, -2, -1)) != runner
 
 
+def test_a_zoom_fills_the_map():
+    made = Job(ravine.run(HALVING), Words(), zoom=(-2.5, 0, -1, 1.5))
+    image, runner = picture(made), ImageColor.getrgb(THEMES["light"]["runners"][0])
+    # Four times as large, so (-2, 1) and (-1, 0.5) are where (-3, 3) and (1, 1) were.
+    assert image.getpixel(at(made, -3, 3)) == image.getpixel(at(made, 1, 1)) == runner
+    assert image.getpixel(at(made, -2, 1)) != runner
+
+
 def test_each_panel_has_its_own_runner_and_equal_scales():
     runners = [HALVING["runners"][0], {"optimizer": "gd", "params": {"lr": 0.75}}]
     made = job(runners=runners, view={"panels": True})

@@ -8,6 +8,7 @@ from contourpy import FillType, contour_generator
 from matplotlib.colors import to_hex, to_rgb
 from matplotlib.path import Path
 
+from optim_core.analysis.terrain import Window
 from ravine.export.picture import text
 from ravine.export.picture.pane import Pane, Theme, axis_shapes, margin_for
 from ravine.export.picture.shapes import Box, Shape, markers, segments
@@ -41,16 +42,18 @@ def _grid(room: Box, window: tuple[float, ...], count: int) -> tuple[list[Box], 
 
 
 class Landscape:
-    def __init__(self, result: Result, room: Box, words: Words, theme: Theme) -> None:
+    def __init__(
+        self, result: Result, window: Window, room: Box, words: Words, theme: Theme
+    ) -> None:
         self.result, self.words, self.theme = result, words, theme
         terrain, view = result.scene.terrain, result.scenario.view
         count = len(result.runners) if view.panels else 1
-        self.relief = relief(terrain, terrain.window, view.levels, view.even_levels)
+        self.relief = relief(terrain, window, view.levels, view.even_levels)
         self.marks = marks(result.scene.ground.stationary)
-        margin = 22 + margin_for(Pane(room, terrain.window).ticks(1))
+        margin = 22 + margin_for(Pane(room, window).ticks(1))
         room = Box(room.left + margin, room.top, room.width - margin, room.height - _BELOW)
-        boxes, self._columns = _grid(room, terrain.window, count)
-        self.panes = [Pane(box, terrain.window) for box in boxes]
+        boxes, self._columns = _grid(room, window, count)
+        self.panes = [Pane(box, window) for box in boxes]
         self._has_void = bool(np.isnan(self.relief.loss).any())
 
     def pane_of(self, runner: int) -> Pane:

@@ -15,6 +15,7 @@ from ravine.export.picture.trails import Trail, heads
 from ravine.export.sections import preparing, section
 from ravine.figures.style import THEMES, colour, marker
 from ravine.result import runner_labels
+from ravine.stage.zoom import Zoomable
 
 _MAP = Box(14, 58, 690, 648)
 _COLUMN = Box(728, 14, 532, 692)
@@ -32,9 +33,10 @@ class Slide:
         styles = [runner.style or 0 for runner in scenario.runners]
         each = zip(result.runners, runner_labels(scenario, job.words), styles, strict=True)
         self.entrants = [Entrant(r, name, colour(s, job.theme), marker(s)) for r, name, s in each]
-        self.landscape = Landscape(result, _MAP, job.words, self.theme)
+        data, self._lens = section(job, "fit"), section(job, "lens", zoom=job.zoom)
+        window = Zoomable.model_validate({"zoom": job.zoom}).window(result.scene)
+        self.landscape = Landscape(result, window, _MAP, job.words, self.theme)
 
-        data, self._lens = section(job, "fit"), section(job, "lens")
         listed = table_height(len(styles), 280 if data else 340)
         self._table = _COLUMN._replace(top=_COLUMN.bottom - listed, height=listed)
         chart = _COLUMN._replace(height=(_COLUMN.height - listed) / (2 if data else 1))
