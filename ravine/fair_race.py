@@ -13,8 +13,8 @@ from optim_core.analysis.stationary import minima
 from optim_core.axis import Axis, rate_axis
 from optim_core.lazy import cached_property
 from ravine.errors import ScenarioError, blame
+from ravine.figures.ticks import number_text
 from ravine.maps.effort import affordable, check_work, run_work
-from ravine.maps.ticks import number_text
 from ravine.result import runner_labels
 from ravine.scenario import Runner, Scenario, checked_copy
 from ravine.scenario.base import Model

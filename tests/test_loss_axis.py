@@ -1,5 +1,8 @@
 """A logarithmic axis must cope with losses that are zero or negative."""
 
+import re
+import unicodedata
+
 import numpy as np
 import pytest
 
@@ -71,3 +74,22 @@ def test_the_band_spans_the_seeds_run_one_by_one():
     np.testing.assert_allclose(
         [curve.band[0], curve.loss, curve.band[1]], np.sort(singles, axis=0)[[1, 5, 9]]
     )
+
+
+@pytest.mark.parametrize("formula", ["x^2 + y^2", "x^2 - 2y^2"])
+@pytest.mark.parametrize("low", [-3.7, -0.3, 0.51])
+@pytest.mark.parametrize("span", [1.3, 0.2, 1e-3, 1e-7])
+def test_any_zoom_has_labels_that_tell_the_truth(formula, low, span):
+    axis = curves(formula, 0.2).axis
+    ticks = axis.ticks(low, low + span)
+    assert len(dict(ticks)) >= 2
+    for place, label in ticks:
+        plain = unicodedata.normalize("NFKC", re.sub("10(?=[⁻⁰¹²³⁴⁵⁶⁷⁸⁹])", "1e", label))
+        assert axis.place(float(plain.replace("−", "-"))) == pytest.approx(place, abs=1e-3 * span)
+        assert low - 1e-3 * span <= place <= low + 1.001 * span
+
+
+@pytest.mark.parametrize("formula", ["x^2 + y^2", "x^2 - 2y^2"])
+@pytest.mark.parametrize("zoom", [(1e15, 1e15 + 3), (-1e300, 1e300), (2, 1), (0, 0), (306, 400)])
+def test_a_zoom_past_what_floats_hold_gets_few_ticks(formula, zoom):
+    assert len(curves(formula, 0.2).axis.ticks(*zoom)) < 20

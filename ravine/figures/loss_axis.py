@@ -7,7 +7,11 @@ from typing import Literal
 
 import numpy as np
 
+from optim_core.axis import Axis
+from ravine.figures.ticks import Tick, ticks
+
 _DECADES_BELOW, _DECADES_ABOVE = 12, 3  # the start's loss
+_FARTHEST = 307  # decades that a float can hold
 _SUPERSCRIPTS = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
 
 
@@ -38,10 +42,27 @@ class LossAxis:
         margin = 0.04 * high - 0.04 * low or 0.5
         return low - margin, high + margin
 
-    def ticks(self, low: float, high: float) -> list[tuple[float, str]] | None:
+    def ticks(self, low: float, high: float) -> list[Tick] | None:
         """Places and their labels, or None where ordinary ticks will do."""
         if self.kind == "linear":
             return None
+        low, high = np.clip([low, high], -_FARTHEST, _FARTHEST).tolist()
+        ladder = [tick for tick in self._ladder(low, high) if low <= tick[0] <= high]
+        bottom, top = self._value_at(low), self._value_at(high)
+        if len(ladder) >= 2 or not top - bottom > 1e-13 * abs(top) + 1e-250:
+            return ladder
+        # A close zoom lies between the rungs.
+        values = ticks(Axis(bottom, top), 4)
+        place = math.log10 if self.kind == "log" else self.place
+        return [(float(place(value)), label) for value, label in values]
+
+    def _value_at(self, place: float) -> float:
+        """What a label there says: on "log", the excess over the offset."""
+        if self.kind == "log":
+            return 10.0**place
+        return math.copysign(min(1e300, self.unit * (10.0 ** abs(place) - 1)), place)
+
+    def _ladder(self, low: float, high: float) -> list[Tick]:
         every = max(1, math.ceil((high - low) / 7))
         if self.kind == "log":
             if high - low < 2.2:

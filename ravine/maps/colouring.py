@@ -11,9 +11,9 @@ from optim_core.analysis.summary import DIVERGED, ELSEWHERE, REACHED, STUCK
 from optim_core.axis import Axis, placed
 from optim_core.lazy import cached_property
 from ravine.figures.loss_axis import LossAxis, choose_axis
+from ravine.figures.ticks import Tick, ticks
 from ravine.maps.atlas import Atlas
 from ravine.maps.sheet import Sheet
-from ravine.maps.ticks import Tick, ticks
 from ravine.wording import Words
 
 Colour = Literal["minimum", "steps", "loss", "trapped"]

@@ -10,11 +10,11 @@ from plotly.subplots import make_subplots
 
 from ravine.errors import ScenarioError, unknown_name
 from ravine.figures import style
+from ravine.figures.ticks import Tick, ticks
 from ravine.maps import captions
 from ravine.maps.api import Maps
 from ravine.maps.colouring import RAMP, Colour, Colouring, Ruler, palette, usual_colour
 from ravine.maps.overlay import overlay
-from ravine.maps.ticks import Tick, ticks
 from ravine.result import runner_labels
 from ravine.wording import Words
 

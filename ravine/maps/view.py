@@ -13,8 +13,8 @@ from optim_core.parameter import Parameter
 from ravine.errors import ScenarioError, blame
 from ravine.maps.atlas import Atlas, axis_names
 from ravine.maps.colouring import Colour, usual_colour
-from ravine.maps.options import MEMORY, RATE, Index, MapOptions
-from ravine.scenario.base import Coordinate, Label, Model
+from ravine.maps.options import MEMORY, RATE, MapOptions
+from ravine.scenario.base import Coordinate, Label, Model, Style
 from ravine.scene import Scene
 from ravine.traps import trap_of
 
@@ -30,7 +30,7 @@ class Settings(Model):
     colour: Colour | None = None
     linear: bool = False
     resolution: Annotated[int, Field(ge=1, le=limits.MAP_SIDE)] = 256
-    only: Index | None = None  # the one runner to show
+    only: Style | None = None  # of the one runner to show
     zoom: Annotated[tuple[Coordinate, ...], Field(max_length=4)] | None = None  # in places
 
     def to_query(self) -> dict[str, str | None]:
@@ -78,10 +78,11 @@ class View:
         self.atlas = self.whole
         if not self.whole.panes:
             return
-        alone = len(axes) != 1 and settings.only in [pane.index for pane in self.whole.panes]
+        styles = [runner.style for runner in scene.scenario.runners]
+        alone = [pane.index for pane in self.whole.panes if styles[pane.index] == settings.only]
         options = self.whole.options.but(
             window=[edge for axis in self.whole.axes for edge in (axis.low, axis.high)],
-            runners=[settings.only] if alone else None,
+            runners=alone if alone and len(axes) != 1 else None,
             trapped=self.colour == "trapped",
         )
         if settings.zoom and len(settings.zoom) == 2 * options.dimensions:

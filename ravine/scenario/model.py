@@ -84,6 +84,8 @@ class Scenario(Model):
         for index, runner in enumerate(self.runners):
             if runner.batch_size and not self.surface.fit:
                 raise ScenarioError(f"runners[{index}].batch_size", "needs_data_surface")
+            if runner.style is not None and runner.style in (r.style for r in self.runners[:index]):
+                raise ScenarioError(f"runners[{index}].style", "style_taken", style=runner.style)
         points = self.steps * len(self.runners) * self.repeats
         if points > limits.RECORDED_POINTS:
             raise ScenarioError(

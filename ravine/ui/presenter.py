@@ -10,7 +10,7 @@ from ravine.errors import ScenarioError
 from ravine.lessons.deck import Deck
 from ravine.lessons.lesson import DECK, find_lesson, lessons, scene_index
 from ravine.scenario import Scenario
-from ravine.stage.edits import edited, for_browser
+from ravine.stage.edits import edited, for_browser, runner_path
 from ravine.stage.frame import standard_parts
 from ravine.stage.sections.lesson import fingerprint
 from ravine.ui import session
@@ -68,7 +68,7 @@ def present_deck(deck: Deck) -> None:
 
 def _translate(staged: Scenario) -> None:
     """Renames the runners, and keeps what the class has tried so far."""
-    labels = [(f"runners.{index}.label", each.label) for index, each in enumerate(staged.runners)]
+    labels = [(f"{runner_path(each)}.label", each.label) for each in staged.runners]
     session.attempt(lambda: edited(for_browser(session.scenario(_SLOT)), labels), _SLOT)
     st.session_state.presentation["original"] = fingerprint(staged)
 

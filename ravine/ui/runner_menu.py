@@ -17,7 +17,7 @@ def _add() -> None:
     now, name = session.scenario(), st.session_state["add-runner"]
     is_added = session.change(lambda: now.but(runners=[*now.runners, Runner(optimizer=name)]))
     if is_added and name == CUSTOM:
-        open_rule(len(now.runners))
+        open_rule(session.scenario().runners[-1].style)
 
 
 def add_runner_menu() -> None:
@@ -33,13 +33,10 @@ def add_runner_menu() -> None:
     )
 
 
-def open_rule(index: int) -> None:
-    runners = session.scenario().runners
-    if index in range(len(runners)) and runners[index].rule is not None:
-        runner = runners[index]
-        st.session_state.update(
-            editing=(runner.style, runner.rule), rule=runner.rule, rule_error=None
-        )
+def open_rule(style: int | None) -> None:
+    for runner in session.scenario().runners:
+        if runner.style == style and runner.rule is not None:
+            st.session_state.update(editing=(style, runner.rule), rule=runner.rule, rule_error=None)
 
 
 def _edited_index() -> int | None:

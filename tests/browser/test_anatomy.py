@@ -106,3 +106,12 @@ def test_a_preset_adds_a_runner_and_the_scenario_survives_the_way_back(visit):
     after = scenario_in_url(page)
     assert after.runners[:2] == before.runners
     assert (after.start, after.view.compared) == (before.start, [2, 0])
+
+
+def test_the_step_and_the_speed_outlast_a_change_of_language(visit, server):
+    page = visit(server.link(VALLEY, "anatomy"))
+    page.get_by_role("combobox", name="Speed").select_option("2")
+    on_stage(page, "stage.clock.seek(17)")
+    page.get_by_role("button", name="中文").click()
+    expect(column(page).locator(".rv-scale b")).to_contain_text("步")
+    assert on_stage(page, "[stage.clock.step, stage.clock.speed]") == [17, 2]

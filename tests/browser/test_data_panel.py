@@ -110,3 +110,14 @@ def test_a_table_too_large_for_a_link_says_so_and_stays_live(visit):
     on_stage(page, "stage.drag([['runners.0.params.lr', 0.0123]])")
     wait_for(page, "stage.scenario.runners[0].params.lr === 0.0123")
     assert minimum(page) == pytest.approx([3, -2])
+
+
+def test_keys_change_a_points_class_and_leave_its_input_alone(visit):
+    points = [[-2.123456, 0], [-1, 1], [1, 0], [2, 1]]
+    surface = {"id": "logistic_fit", "data": {"points": points}}
+    page = visit({"surface": surface, "steps": 5, "runners": [{"optimizer": "gd"}]})
+    page.locator(".rv-pad").focus()
+    page.keyboard.press("]")
+    page.keyboard.press("ArrowUp")
+    wait_for(page, "stage.scenario.surface.data.points[0][1] === 1")
+    assert on_stage(page, "stage.scenario.surface.data.points") == [[-2.123456, 1], *points[1:]]

@@ -1,6 +1,7 @@
 from playwright.sync_api import expect
 
 import ravine
+from ravine.wording import Words
 from tests.browser.driving import on_stage, scenario_in_url, settle, wait_for
 
 SCENE = {
@@ -73,3 +74,17 @@ def test_another_surface_leaves_no_rates_of_the_old_one_to_undo_to(visit):
     page.get_by_role("textbox", name="Formula").fill("100x^2 + y^4")
     page.keyboard.press("Enter")
     expect(page.locator(".rv-fair")).to_be_hidden()
+
+
+def test_the_result_and_its_undo_outlast_a_change_of_language(visit):
+    page = visit(SCENE)
+    page.get_by_role("button", name="Fair race").click()
+    expect_tuned(page)
+    on_stage(page, "stage.set([['runners.#0.params.lr', 0.123]])")
+    settle(page)
+    page.get_by_role("button", name="中文").click()
+    expect(page.locator(".rv-fair[data-state=tuned] tbody")).to_contain_text("动量")
+    settle(page)
+    assert on_stage(page, "stage.scenario.runners[0].params.lr") == 0.123
+    page.get_by_role("button", name=Words("zh")("fair.undo")).click()
+    wait_for(page, "stage.scenario.runners.slice(0, 2).every((r) => r.params.lr === 0.01)")

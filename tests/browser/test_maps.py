@@ -110,3 +110,13 @@ def test_the_curve_follows_a_slider_and_works_by_keyboard(visit, server):
     wait_for(page, "stage.setup.layout === 'race'")
     raced = on_stage(page, "stage.scenario.runners.map((runner) => runner.params.lr)")
     assert raced == [0.3, rates[33]]
+
+
+def test_zooming_by_keys_stops_before_the_cells_run_together(visit, server):
+    page = visit(server.link(WELLS, "maps", resolution="4", zoom="1,1.0000001,0.5,0.5000001"))
+    finished(page)
+    page.locator(".rv-maps .rv-area").focus()
+    for _ in range(40):
+        page.keyboard.press("+")
+    left, right = on_stage(page, f"{MAPS}.range.slice(0, 2)")
+    assert 1e-12 < right - left < 1e-10

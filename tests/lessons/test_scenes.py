@@ -12,7 +12,7 @@ from ravine.lessons.facts import holds, measure, written
 from ravine.lessons.lesson import DECK, lessons
 from ravine.lessons.telling import goal_state, placeholders, told
 from ravine.stage import frame
-from ravine.stage.edits import edited
+from ravine.stage.edits import edited, runner_path
 from ravine.wording import LANGUAGES, Words
 
 SCENES = {
@@ -99,7 +99,12 @@ def test_each_control_that_it_names_exists(place):
 def test_its_goal_is_unmet_at_first_and_reached_with_the_controls_offered(place):
     scene, before = SCENES[place], result_of(place)
     assert not goal_state(scene, before, Words())["met"]
-    unused = dict(scene.goal.solution)
+
+    def by_style(path):
+        return re.sub(r"runners\.(\d+)", lambda at: runner_path(runners[int(at[1])]), path)
+
+    runners = before.scenario.runners
+    unused = {by_style(path): value for path, value in scene.goal.solution.items()}
     for control in offered(place, scene.controls):
         values = {unused.pop(path, None) for path in control.get("paths", [control["path"]])}
         assert len(values) == 1, "one slider sets all its paths alike"

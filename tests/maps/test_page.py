@@ -6,9 +6,9 @@ import pytest
 import ravine
 from optim_core.axis import Axis, placed
 from optim_core.work import Cancelled, Work
+from ravine.figures.ticks import ticks
 from ravine.gallery import gallery
 from ravine.maps.sheet import Sheet
-from ravine.maps.ticks import ticks
 from ravine.maps.view import Settings
 from ravine.scene import default_scenario, resolve
 from ravine.stage import frame

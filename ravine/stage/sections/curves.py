@@ -4,6 +4,7 @@ from functools import partial
 from typing import Any
 
 import numpy as np
+from pydantic import FiniteFloat
 
 from ravine.figures.curves import Curve, Curves
 from ravine.scenario.base import Model
@@ -13,10 +14,10 @@ from ravine.stage.pack import Keyed
 
 
 class Options(Model):
-    pass
+    zoom: tuple[FiniteFloat, FiniteFloat] | None = None  # the places in view, from the bottom
 
 
-def build(request: Request, _options: Options) -> dict[str, Any]:
+def build(request: Request, options: Options) -> dict[str, Any]:
     words, curves = request.words, Curves(request.result)
     menus = [
         controls.toggle("view.loss_axis", words("stage.log_axis"), on="log", off="linear"),
@@ -43,7 +44,7 @@ def build(request: Request, _options: Options) -> dict[str, Any]:
         "x_end": curves.x_end,
         "y_title": curves.y_title(words),
         "span": curves.span,
-        "ticks": curves.axis.ticks(*curves.span),
+        "ticks": curves.axis.ticks(*(options.zoom or curves.span)),
         "controls": menus,
     }
 

@@ -7,6 +7,7 @@ from optim_core.parameter import LR, Parameter
 from ravine.scenario.base import Model
 from ravine.stage import controls
 from ravine.stage.controls import Control
+from ravine.stage.edits import runner_path
 from ravine.stage.frame import Request
 from ravine.stage.pack import Keyed
 
@@ -25,11 +26,15 @@ class Options(Model):
 
 
 def build(request: Request, options: Options) -> Keyed:
-    scenario, spec = request.scenario, request.scenario.surface
-    rates = [runner.method.rate and runner.method.rate_name for runner in scenario.runners]
+    spec, rates = request.scenario.surface, _rate_paths(request)
     drawn = bool(spec.data and not spec.data.points)
     identity = (spec.id, spec.formula, spec.model, drawn, rates, options, request.words.language)
     return Keyed(identity, lambda: _arranged(_groups(request), options.only))
+
+
+def _rate_paths(request: Request) -> list[str]:
+    rated = (runner for runner in request.scenario.runners if runner.method.rate)
+    return [f"{runner_path(runner)}.params.{runner.method.rate_name}" for runner in rated]
 
 
 def _arranged(groups: dict[str, list[Control]], only: list[str] | None) -> dict[str, Any]:
@@ -43,7 +48,7 @@ def _arranged(groups: dict[str, list[Control]], only: list[str] | None) -> dict[
 
 
 def _groups(request: Request) -> dict[str, list[Control]]:
-    words, scenario, spec = request.words, request.scenario, request.scenario.surface
+    words, spec = request.words, request.scenario.surface
     across, up = spec.reading.variables
 
     def slider(path: str, param: Parameter, **more: Any) -> list[Control]:
@@ -63,12 +68,7 @@ def _groups(request: Request) -> dict[str, list[Control]]:
         groups["samples"] = slider("surface.data.samples", samples)
         groups["scatter"] = slider("surface.data.noise", scatter)
 
-    rates = [
-        f"runners.{index}.params.{runner.method.rate_name}"
-        for index, runner in enumerate(scenario.runners)
-        if runner.method.rate
-    ]
-    if rates:
+    if rates := _rate_paths(request):
         groups["all_rates"] = slider("", _FACTOR, paths=rates, kind="factor")
         groups["shared_rate"] = slider(rates[0], LR.but(name="shared_rate"), paths=rates)
     usual_steps = spec.built_in.scene.get("steps") if spec.built_in else None

@@ -3,9 +3,9 @@
 from typing import Any
 
 from optim_core.axis import placed
+from ravine.figures.ticks import ticks
 from ravine.maps import captions
 from ravine.maps.colouring import RAMP, palette
-from ravine.maps.ticks import ticks
 from ravine.maps.view import Settings, View
 from ravine.stage import controls
 from ravine.stage.frame import Request

@@ -8,6 +8,7 @@ from optim_core.schedules import SCHEDULES
 from ravine.scenario import Runner
 from ravine.scenario.base import Model
 from ravine.stage import controls
+from ravine.stage.edits import runner_path
 from ravine.stage.frame import Request
 from ravine.stage.pack import Keyed
 from ravine.wording import Words
@@ -22,7 +23,9 @@ class Options(Model):
 
 def build(request: Request, options: Options) -> Keyed:
     scenario = request.scenario
-    shapes = [(r.optimizer, r.rule, r.schedule and r.schedule.kind) for r in scenario.runners]
+    shapes = [
+        (r.style, r.optimizer, r.rule, r.schedule and r.schedule.kind) for r in scenario.runners
+    ]
     samples = len(request.scene.surface.samples or ())
     identity = (
         shapes,
@@ -55,7 +58,7 @@ def _usual_rate(request: Request, runner: Runner) -> float | None:
 
 def _row(request: Request, index: int, samples: int, only: list[str] | None) -> dict[str, Any]:
     words, runner, label = request.words, request.scenario.runners[index], request.labels[index]
-    method, path = runner.method, f"runners.{index}"
+    method, path = runner.method, runner_path(runner)
 
     def named(what: str) -> str:
         return words("stage.control_name", runner=label, control=what)

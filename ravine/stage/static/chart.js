@@ -79,6 +79,20 @@ export class Pane {
   }
 }
 
+/**
+ * The margin, at scale 1, that the numbers of a vertical axis need. Plotly's `automargin` would
+ * find it by drawing everything twice.
+ * @param {number[]} range from, to
+ * @param {string[]} [texts] the labels, unless Plotly writes them
+ */
+export function labelRoom([low, high], texts) {
+  const first = Math.floor(Math.log10(Math.max(Math.abs(low), Math.abs(high))));
+  const last = Math.floor(Math.log10((high - low) / 8));
+  const plain = Math.max(first, 0) - Math.min(last, 0) + 1.5;
+  const written = Number(low < 0) + (Math.abs(first) > 3 ? first - last + 6 : plain);
+  return 10 + 6.6 * (texts ? Math.max(...texts.map((text) => text.length)) : written);
+}
+
 export class Chart {
   /** @type {Pane[]} */
   panes = [];
@@ -197,6 +211,23 @@ export class Chart {
   pixel(event) {
     const box = this.area.getBoundingClientRect();
     return [event.clientX - box.left, event.clientY - box.top];
+  }
+
+  /**
+   * Plotly's "reset" would go back to the first range that it saw. Call this after `draw`.
+   * @param {number[]} range x from, x to, and unless Plotly chooses them, y from, y to
+   */
+  resetsTo([x0, x1, y0, y1]) {
+    for (const { xaxis, yaxis } of Object.values(this.plot._fullLayout?._plots ?? {})) {
+      Object.assign(xaxis, { _rangeInitial0: x0, _rangeInitial1: x1 });
+      if (y0 !== undefined) Object.assign(yaxis, { _rangeInitial0: y0, _rangeInitial1: y1 });
+    }
+  }
+
+  /** Whether the first pane shows just this. @param {number[]} range */
+  shows(range) {
+    const near = (/** @type {number} */ k) => 1e-9 * Math.abs(range[k] - range[k ^ 1]);
+    return this.panes[0].range.every((edge, k) => Math.abs(edge - range[k]) < near(k));
   }
 
   dispose() {

@@ -1,5 +1,6 @@
 /** Plotly's traces and layout for a landscape, in one pane or in a grid of panes. */
 
+import { labelRoom } from "./chart.js";
 import { bandColours } from "./ground.js";
 
 /**
@@ -62,7 +63,8 @@ export function inPane(pane) {
  */
 export function paneLayout(stage, chart, count, range) {
   const { scale } = stage;
-  const margin = { l: 46 * scale, r: 6 * scale, t: 4 * scale, b: 36 * scale };
+  const left = Math.max(46, 10 + labelRoom(range.slice(2)));
+  const margin = { l: left * scale, r: 6 * scale, t: 4 * scale, b: 36 * scale };
   const [width, height] = [
     chart.size[0] - margin.l - margin.r,
     chart.size[1] - margin.t - margin.b,

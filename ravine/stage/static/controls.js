@@ -76,7 +76,7 @@ const KINDS = {
   number(stage, spec, target) {
     const { box, show } = typedBox(spec.name, (text) => {
       const value = readNumber(stage, text);
-      if (value !== undefined) target.set(value);
+      return value !== undefined && target.set(value);
     });
     return { element: labelled(spec, box), update: () => show(format(target.get())) };
   },

@@ -8,6 +8,9 @@ import { COMMIT, Outbox } from "./outbox.js";
 
 /** @typedef {[path: string, value: any]} Change */
 
+/** See `runner_path` in edits.py. @param {{style: number}} runner */
+export const runnerPath = ({ style }) => `runners.#${style}`;
+
 const COMMIT_DELAY = 120; // ms; joins the presses of a held key into one commit
 
 export class Draft {
@@ -108,12 +111,14 @@ export class Draft {
       ]),
     );
     const held = stage.dragging ? { held_step: stage.clock.step } : {};
+    // Only an edit can put an error right. A zoom, or the frame after a refusal, must leave it be.
+    const isEdit = this.changes.size > 0;
     this.live.ask("frame", { ...this.request, parts, ...held }, (answer) => {
       this.#preview = answer.done ? "idle" : "slow";
       if (this.#outdated && !answer.lost) this.preview(); // the server works while we paint
       stage.status.progress(answer.progress);
       if (answer.lost) stage.status.hint(stage.dragging ? stage.say("stage.offline") : "");
-      else if (answer.done) stage.status.error(answer.error);
+      else if (answer.error || (answer.done && isEdit)) stage.status.error(answer.error);
       if (answer.frame) stage.present(answer.frame);
     });
   }

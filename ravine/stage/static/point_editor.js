@@ -27,7 +27,7 @@ export class PointEditor {
     pad.addEventListener("pointerdown", (event) => this.#press(event));
     onDrag(
       pad,
-      (event) => this.#moving && this.#moveTo(chart.pixel(event)),
+      (event) => this.#moving && this.#moveTo(chart.panes[0].point(...chart.pixel(event))),
       () => this.#release(),
     );
     for (const name of /** @type {const} */ (["dblclick", "contextmenu"])) {
@@ -64,14 +64,13 @@ export class PointEditor {
     this.selected = this.#nearest(pixel);
     if (this.selected < 0) {
       this.selected = this.#moving.length;
-      this.#moveTo(pixel);
+      this.#moveTo(this.chart.panes[0].point(...pixel));
     }
     this.stage.paint();
   }
 
-  /** @param {number[]} pixel */
-  #moveTo([left, top]) {
-    const [x, y] = this.chart.panes[0].point(left, top);
+  /** @param {number[]} point */
+  #moveTo([x, y]) {
     const { labels } = this.stage.frame.fit.points;
     this.#moving = (this.#moving ?? this.#points).toSpliced(this.selected, 1, [
       x,
@@ -103,13 +102,13 @@ export class PointEditor {
         -1;
     } else if (event.key === "Enter") {
       this.selected = points.length;
-      this.#moveTo([pane.left + pane.width / 2, pane.top + pane.height / 2]);
+      this.#moveTo(pane.point(pane.left + pane.width / 2, pane.top + pane.height / 2));
     } else if (event.key === "Delete" || event.key === "Backspace") this.#remove();
     else if (point && event.key in ARROWS) {
-      this.#moveTo([
-        pane.x(point[0]) + ARROWS[event.key][0],
-        pane.y(point[1]) + ARROWS[event.key][1],
-      ]);
+      const [right, down] = ARROWS[event.key];
+      const [x, y] = pane.point(pane.x(point[0]) + right, pane.y(point[1]) + down);
+      const isLabel = this.stage.frame.fit.points.labels; // 0 or 1, with nothing between
+      this.#moveTo(right ? [x, point[1]] : [point[0], isLabel ? Number(down < 0) : y]);
     } else return;
     event.preventDefault();
     this.stage.paint();

@@ -34,7 +34,7 @@ export function readNumber(stage, text) {
 /**
  * A box for typing a value. It shows the true value again unless it is being edited.
  * @param {string} name
- * @param {(text: string) => void} enter
+ * @param {(text: string) => unknown} enter returns false to refuse, which leaves it being edited
  */
 export function typedBox(name, enter) {
   const box = el("input", {
@@ -47,8 +47,7 @@ export function typedBox(name, enter) {
   let [shown, editing] = ["", false];
   box.addEventListener("input", () => (editing = true));
   box.addEventListener("change", () => {
-    editing = false;
-    enter(box.value);
+    editing = enter(box.value) === false;
   });
   box.addEventListener("blur", () => {
     if (editing) box.value = shown;
@@ -140,7 +139,7 @@ export function slider(stage, spec, target) {
   const typed = typedBox(stage.say("stage.typed_value", { name: spec.name }), (text) => {
     const isOff = offValue !== undefined && ["", spec.off_text].includes(text.trim());
     const value = isOff ? offValue : readNumber(stage, text);
-    if (value !== undefined) target.set(value);
+    return value !== undefined && target.set(value);
   });
   const reset = iconButton(stage.say("stage.reset", { name: spec.name }), RESET, () =>
     target.set(spec.reset),

@@ -26,6 +26,8 @@ export class Stage {
   frame;
   /** @type {Record<string, any>} what parts offer each other, such as `landscape` */
   shared = {};
+  /** @type {Record<string, any>} what parts remember when a change of language rebuilds them */
+  kept = {};
   /** @type {Record<string, HTMLElement>} */
   slots = {};
   dragging = false;
@@ -103,8 +105,12 @@ export class Stage {
    * @param {string} path
    */
   value(path) {
-    const edited = this.draft?.changes.get(path);
-    return edited ?? path.split(".").reduce((place, name) => place?.[name], this.scenario);
+    /** @type {(place: any, name: string) => any} */
+    const enter = (place, name) =>
+      name.startsWith("#")
+        ? place.find((/** @type {any} */ runner) => `#${runner.style}` === name)
+        : place?.[name];
+    return this.draft?.changes.get(path) ?? path.split(".").reduce(enter, this.scenario);
   }
 
   /**

@@ -6,9 +6,9 @@ from typing import Annotated, Any
 from pydantic import Field
 
 from ravine.fair_race import FairRace, Tuned, TuningOptions
-from ravine.maps.ticks import ticks
+from ravine.figures.ticks import ticks
 from ravine.scene import Scene
-from ravine.stage.edits import Change, edited, for_browser
+from ravine.stage.edits import Change, edited, for_browser, runner_path
 from ravine.stage.frame import Request
 from ravine.wording import Words
 
@@ -28,8 +28,8 @@ def run(request: Request, options: Options) -> Iterator[dict[str, Any]]:
         yield {"row": _row(race, tuned, words)}
     yield {
         "changes": [
-            (f"runners.{index}.params.{name}", value)
-            for index, tuned in enumerate(race.runners)
+            (f"{runner_path(tuned.runner)}.params.{name}", value)
+            for tuned in race.runners
             for name, value in tuned.values.items()
         ]
     }

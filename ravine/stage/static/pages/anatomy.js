@@ -14,7 +14,8 @@ const FOLLOWED = 1200; // speed x steps, up to which playback is slow enough to 
 /** @param {import("../stage.js").Stage} stage */
 export function attach(stage) {
   const { clock } = stage;
-  clock.speed = SPEED;
+  if (!stage.kept.anatomy) clock.speed = SPEED;
+  const opened = (stage.kept.anatomy ??= { subject: "", pair: "", step: 0 });
   const patches = new Patches(stage);
   const columns = patches.elements.map((ground, side) => new Column(stage, side, ground, redraw));
   const shared = [new HistoryPlot(stage), new HistoryPlot(stage)];
@@ -32,7 +33,6 @@ export function attach(stage) {
   let colours = {};
   let scales = [0, 0];
   let [painted, theme, around] = ["", "", 0];
-  const opened = { subject: "", pair: "", step: 0 };
   let before = { count: stage.scenario.runners.length, compared: "" };
 
   function redraw() {

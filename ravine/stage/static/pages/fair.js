@@ -2,6 +2,7 @@
 
 import { ControlGroup } from "../controls.js";
 import { CROSS, el, iconButton, setText } from "../dom.js";
+import { runnerPath } from "../draft.js";
 import { swatch } from "../paint.js";
 
 /** @typedef {import("../draft.js").Change} Change */
@@ -19,10 +20,12 @@ const warning = (text) => text && el("span", { class: "rv-fair-remark" }, text);
 
 /** @param {import("../stage.js").Stage} stage */
 export function attach(stage) {
+  /** What was on show when a change of language took the panel down. */
+  let earlier = stage.kept.fair;
   /** @type {Record<string, string>} */
-  const options = { parameters: "rate", over: "start" };
+  const options = earlier?.options ?? { parameters: "rate", over: "start" };
   /** @type {Map<string, Record<string, number>>} values from before the first tuning, by runner */
-  const before = new Map();
+  const before = new Map(earlier?.before);
   let { presses } = stage.setup.parts.fair;
   let tunedFor = { surface: "", scene: "" };
 
@@ -42,7 +45,7 @@ export function attach(stage) {
   }));
   /** @type {(key: string, click: () => void) => HTMLButtonElement} */
   const button = (key, click) => el("button", { type: "button", click }, stage.say(key));
-  const [again, undo] = [button("fair.again", tune), button("fair.undo", takeBack)];
+  const [again, undo] = [button("fair.again", () => tune()), button("fair.undo", takeBack)];
   const terms = el("p", { role: "status" });
   const scale = el("div", { class: "rv-fair-scale", "aria-hidden": "true" });
   const progress = el("progress", { "aria-label": stage.say("stage.working") });
@@ -96,12 +99,11 @@ export function attach(stage) {
 
   /** What takes the tuning back, for the runners that are still there. @returns {Change[]} */
   function undoing() {
-    return stage.scenario.runners.flatMap(
-      (/** @type {any} */ runner, /** @type {number} */ index) =>
-        Object.entries(before.get(who(runner)) ?? {}).map(([name, value]) => [
-          `runners.${index}.params.${name}`,
-          value,
-        ]),
+    return stage.scenario.runners.flatMap((/** @type {any} */ runner) =>
+      Object.entries(before.get(who(runner)) ?? {}).map(([name, value]) => [
+        `${runnerPath(runner)}.params.${name}`,
+        value,
+      ]),
     );
   }
 
@@ -136,16 +138,17 @@ export function attach(stage) {
   /** @param {Change[]} changes */
   function apply(changes) {
     for (const [path] of changes) {
-      const [, index, , ...name] = path.split(".");
-      const runner = who(stage.scenario.runners[index]);
-      before.set(runner, { [name.join(".")]: stage.value(path), ...before.get(runner) });
+      const [place, name] = path.split(".params.");
+      const runner = who(stage.value(place));
+      before.set(runner, { [name]: stage.value(path), ...before.get(runner) });
     }
     tunedFor = identity();
     stage.set([...undoing(), ...changes]);
     undo.disabled = !before.size;
   }
 
-  function tune() {
+  /** @param {boolean} [onlyShows] the same choices give the same result, so it can be told again */
+  function tune(onlyShows = false) {
     tunedFor = identity();
     Object.assign(progress, { hidden: false, value: 0, max: stage.scenario.runners.length });
     [panel.hidden, again.hidden, undo.disabled] = [false, true, !before.size];
@@ -171,7 +174,7 @@ export function attach(stage) {
         if (value?.changes) {
           rows.replaceChildren(...found.flatMap(rowOf));
           panel.dataset.state = "tuned";
-          apply(value.changes);
+          if (!onlyShows) apply(value.changes);
         }
         if (done) progress.hidden = true;
         if (error) {
@@ -204,6 +207,12 @@ export function attach(stage) {
 
   return {
     frame() {
+      if (earlier?.before.length) {
+        menus.show(specs);
+        tune(true);
+        tunedFor = earlier.tunedFor;
+      }
+      earlier = undefined;
       const now = panel.hidden ? tunedFor : identity();
       // A style that is set free may go to a new runner, which has nothing to go back to.
       const present = stage.scenario.runners.map(who);
@@ -215,6 +224,9 @@ export function attach(stage) {
       menus.show(specs);
       tune();
     },
-    dispose: close,
+    dispose() {
+      stage.kept.fair = { options, before: [...before], tunedFor };
+      close();
+    },
   };
 }

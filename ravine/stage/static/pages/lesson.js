@@ -9,12 +9,6 @@ import { prose } from "./lesson/prose.js";
 
 const PATIENCE = 4000; // ms; after this, a scene that has not come may be asked for again
 
-/**
- * Where the class was when a change of language took the parts down.
- * @type {WeakMap<object, {turn: string, phase: Phase, chosen: number}>}
- */
-const interrupted = new WeakMap();
-
 /** @param {import("../stage.js").Stage} stage */
 export function attach(stage) {
   const { clock, root } = stage;
@@ -100,7 +94,7 @@ export function attach(stage) {
   show("predict");
 
   let isNew = false;
-  /** @type {ReturnType<typeof interrupted.get>} */
+  /** @type {{turn: string, phase: Phase, chosen: number} | undefined} */
   let resumed;
   return {
     frame() {
@@ -108,7 +102,7 @@ export function attach(stage) {
       if (lesson.card.turn !== card?.turn) {
         card = lesson.card;
         [askedAt, isNew] = [-Infinity, true];
-        resumed = interrupted.get(stage);
+        resumed = stage.kept.lesson;
         if (resumed?.turn !== card.turn) resumed = undefined;
         if (!resumed) clock.stop();
         head.show(card);
@@ -134,6 +128,6 @@ export function attach(stage) {
         show("play"); // begun with the transport
       }
     },
-    dispose: () => interrupted.set(stage, { turn: card?.turn, phase, chosen: text.chosen() }),
+    dispose: () => (stage.kept.lesson = { turn: card?.turn, phase, chosen: text.chosen() }),
   };
 }

@@ -242,13 +242,7 @@ export class Maps {
         withCopies ? (picture) => bitmap(this, picture) : null,
       );
       await this.chart.draw(traces, layout);
-      // Plotly's "reset" goes back to the first range that it saw, which may have been a zoom.
-      const { home } = this.section;
-      for (const { xaxis, yaxis } of Object.values(this.chart.plot._fullLayout?._plots ?? {})) {
-        Object.assign(xaxis, { _rangeInitial0: home?.[0], _rangeInitial1: home?.[1] });
-        if (!this.isCurve)
-          Object.assign(yaxis, { _rangeInitial0: home?.[2], _rangeInitial1: home?.[3] });
-      }
+      this.chart.resetsTo(this.section.home ?? []);
       this.paint();
     };
     this.#drawing = this.#drawing.then(draw).catch(reportError);

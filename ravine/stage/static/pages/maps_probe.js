@@ -13,6 +13,7 @@ const DOUBLE_CLICK = 300; // ms
 const MOVES = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowDown: [0, -1], ArrowUp: [0, 1] };
 /** @type {Record<string, number>} */
 const ZOOMS = { "+": 0.5, "=": 0.5, "-": 2 };
+const FINEST = 1e-11; // of a coordinate: in a narrower zoom, cells could not be told apart
 
 export class Probe {
   /** @type {Cell | null} */
@@ -166,9 +167,12 @@ export class Probe {
       this.point({ ...cell, pane: (cell.pane + (key === "PageUp" ? count - 1 : 1)) % count });
     } else if (key in ZOOMS) {
       const middle = this.#place(cell);
-      maps.change({
-        zoom: maps.range.map((edge, k) => middle[k >> 1] + ZOOMS[key] * (edge - middle[k >> 1])),
-      });
+      const zoom = maps.range.map(
+        (edge, k) => middle[k >> 1] + ZOOMS[key] * (edge - middle[k >> 1]),
+      );
+      /** @type {(edge: number, k: number) => boolean} */
+      const isResolved = (edge, k) => Math.abs(edge - zoom[k ^ 1]) > FINEST * Math.abs(edge);
+      if (ZOOMS[key] > 1 || zoom.every(isResolved)) maps.change({ zoom });
     } else if (key === "Enter" && this.cell) maps.stage.send("open_cell", this.#request());
     else if (key === "Escape") this.point(null);
     else return;

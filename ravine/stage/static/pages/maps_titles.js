@@ -33,7 +33,7 @@ export class Titles {
   /** @param {{runner: number, title: string}} pane */
   #button({ runner, title }) {
     const label = this.maps.stage.say("maps.enlarge", { name: title });
-    const click = () => this.maps.change({ only: runner });
+    const click = () => this.maps.change({ only: this.maps.run({ runner }).style });
     return el("button", { type: "button", click, "aria-label": label }, title);
   }
 }

@@ -1,6 +1,6 @@
 /** The loss curves. */
 
-import { Chart, whenWanted } from "../chart.js";
+import { Chart, labelRoom, whenWanted } from "../chart.js";
 import { ControlGroup } from "../controls.js";
 import { el, setText } from "../dom.js";
 import { pixelOf } from "../lines.js";
@@ -9,7 +9,7 @@ import { hoverTrace, Trails } from "../trails.js";
 
 /** @param {import("../stage.js").Stage} stage */
 export function attach(stage) {
-  const chart = new Chart(stage, stage.say("stage.curves"), { resized: redraw });
+  const chart = new Chart(stage, stage.say("stage.curves"), { resized: redraw, zoomed });
   const trails = new Trails(stage, chart);
   const setStale = whenWanted(stage, chart, redraw);
   const switches = new ControlGroup(stage);
@@ -17,7 +17,9 @@ export function attach(stage) {
   chart.bar.append(title, switches.element);
   chart.element.classList.add("rv-curves");
   stage.slots.side.append(chart.element);
-  const drawn = { meaning: "", axes: "", lines: "" };
+  const drawn = { meaning: "", axes: "", lines: "", subject: "" };
+  /** @type {number[] | undefined} it outlasts tuning */
+  let zoom;
 
   const meaning = () =>
     [
@@ -26,8 +28,20 @@ export function attach(stage) {
       stage.themeName,
       stage.scale,
     ].join();
-  const axes = () => [stage.frame.curves.span, stage.frame.curves.x_end].join();
+  const home = () => [0, stage.frame.curves.x_end * 1.01, ...stage.frame.curves.span];
+  const axes = () => [zoom ?? home(), stage.frame.curves.ticks].join();
   const lines = () => stage.frame.curves.lines.map((/** @type {any} */ line) => line.$key).join();
+
+  /** @param {number[]} [range] */
+  function zoomTo(range) {
+    zoom = range;
+    stage.setOptions("curves", zoom && { zoom: zoom.slice(2) }); // for its ticks
+  }
+
+  function zoomed() {
+    const isWhole = chart.shows(home());
+    if (zoom || !isWhole) zoomTo(isWhole ? undefined : chart.panes[0].range);
+  }
 
   async function redraw() {
     await draw();
@@ -35,7 +49,7 @@ export function attach(stage) {
   }
 
   /** @param {boolean} [axesOnly] what hovering reads can follow when it is wanted */
-  function draw(axesOnly = false) {
+  async function draw(axesOnly = false) {
     const { curves } = stage.frame;
     const { scale } = stage;
     Object.assign(drawn, { meaning: meaning(), axes: axes(), lines: axesOnly ? "" : lines() });
@@ -52,17 +66,18 @@ export function attach(stage) {
     }));
     /** @type {[number, string][] | null} */
     const ticks = curves.ticks;
-    const { id, formula } = stage.scenario.surface;
-    return chart.draw(traces, {
-      margin: { l: 52 * scale, r: 12 * scale, t: 4 * scale, b: 36 * scale },
-      uirevision: [curves.meaning, id, formula].join(), // a zoom outlasts tuning
-      xaxis: chart.axis(curves.x_title, { range: [0, curves.x_end * 1.01] }),
+    const [range, ticktext] = [zoom ?? home(), ticks?.map(([, text]) => text)];
+    const left = Math.max(52, labelRoom(range.slice(2), ticktext));
+    await chart.draw(traces, {
+      margin: { l: left * scale, r: 12 * scale, t: 4 * scale, b: 36 * scale },
+      xaxis: chart.axis(curves.x_title, { range: range.slice(0, 2) }),
       yaxis: chart.axis("", {
-        range: [...curves.span],
+        range: range.slice(2),
         tickvals: ticks?.map(([place]) => place),
-        ticktext: ticks?.map(([, text]) => text),
+        ticktext,
       }),
     });
+    chart.resetsTo(home());
   }
 
   /**
@@ -94,6 +109,11 @@ export function attach(stage) {
       setText(title, (title.title = curves.y_title));
       switches.show(curves.controls);
       trails.set(curves.lines.map(trailOf), lines());
+      const { id, formula, model } = stage.scenario.surface;
+      const subject = [curves.meaning, id, formula, model].join();
+      if (zoom && subject !== drawn.subject) zoomTo();
+      drawn.subject = subject;
+      chart.resetsTo(home());
       // During a drag the axes hold still, unless they would no longer read true.
       if (drawn.meaning !== meaning() || (drawn.axes !== axes() && !stage.dragging))
         await draw(true);

@@ -1,6 +1,6 @@
 /** The data panel: the points, each runner's fit at this step, and the batch that it sees. */
 
-import { Chart } from "../chart.js";
+import { Chart, labelRoom } from "../chart.js";
 import { el, setText } from "../dom.js";
 import { strokeLine } from "../lines.js";
 import { clear, traceMarker } from "../paint.js";
@@ -29,7 +29,12 @@ function panel(stage) {
     const { scale } = stage;
     drawn.axes = axes();
     return chart.draw([], {
-      margin: { l: 52 * scale, r: 12 * scale, t: 2 * scale, b: 36 * scale },
+      margin: {
+        l: Math.max(52, 10 + labelRoom(range.slice(2))) * scale,
+        r: 12 * scale,
+        t: 2 * scale,
+        b: 36 * scale,
+      },
       modebar: { remove: ["toImage"] },
       xaxis: chart.axis(points.names[0], { range: range.slice(0, 2), fixedrange: true }),
       yaxis: chart.axis(points.names[1], { range: range.slice(2), fixedrange: true }),
@@ -138,6 +143,7 @@ export function attach(stage) {
   return {
     frame() {
       if (stage.frame.fit && stage.frame.runs) return (shown ??= panel(stage)).frame();
+      if (stage.draft?.options.fit) stage.setOptions("fit");
       shown?.dispose();
       shown = undefined;
     },

@@ -58,12 +58,8 @@ export function attach(stage) {
   }
 
   function zoomed() {
-    const { range } = chart.panes[0];
-    const whole = stage.scenario.surface.window;
-    const isWhole = range.every(
-      (edge, index) => Math.abs(edge - whole[index]) < 1e-9 * (whole[1] - whole[0]),
-    );
-    if (zoom || !isWhole) zoomTo(isWhole ? null : range);
+    const isWhole = chart.shows(stage.scenario.surface.window);
+    if (zoom || !isWhole) zoomTo(isWhole ? null : chart.panes[0].range);
   }
 
   async function redraw(axesOnly = false) {
@@ -111,12 +107,7 @@ export function attach(stage) {
     );
     // Counted from here, so that the stand-in reaches the screen before Plotly holds it up.
     if (!drawn.surface) setStale(true, SOON);
-    // Plotly's "reset" goes back to the first range that it saw, which may have been a zoom.
-    const [x0, x1, y0, y1] = stage.scenario.surface.window;
-    for (const plot of Object.values(chart.plot._fullLayout?._plots ?? {})) {
-      Object.assign(plot.xaxis, { _rangeInitial0: x0, _rangeInitial1: x1 });
-      Object.assign(plot.yaxis, { _rangeInitial0: y0, _rangeInitial1: y1 });
-    }
+    chart.resetsTo(stage.scenario.surface.window);
   }
 
   function paintGround() {

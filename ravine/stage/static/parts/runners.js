@@ -2,6 +2,7 @@
 
 import { ControlGroup } from "../controls.js";
 import { CROSS, el, format, iconButton, setText } from "../dom.js";
+import { runnerPath } from "../draft.js";
 import { swatch } from "../paint.js";
 
 /** @typedef {import("../stage.js").Stage} Stage */
@@ -27,9 +28,9 @@ function paintSchedule(canvas, factors, colour) {
 
 /**
  * @param {Stage} stage
- * @param {number} index
+ * @param {number} style of the runner
  */
-function runnerRows(stage, index) {
+function runnerRows(stage, style) {
   const [main, more] = [new ControlGroup(stage), new ControlGroup(stage)];
   const name = el("th", { scope: "row" });
   const [verdict, steps, loss, evaluations] = COLUMNS.slice(1).map((column) =>
@@ -39,12 +40,10 @@ function runnerRows(stage, index) {
     more.element.hidden = !more.element.hidden;
     opener.ariaExpanded = String(!more.element.hidden);
   });
-  const remove = iconButton("", CROSS, () => {
-    stage.set([["runners", stage.scenario.runners.toSpliced(index, 1)]]);
-  });
+  const remove = iconButton("", CROSS, () => stage.set([[runnerPath({ style }), null]]));
   const editRule = el(
     "button",
-    { type: "button", click: () => stage.send("edit_rule", index) },
+    { type: "button", click: () => stage.send("edit_rule", style) },
     stage.say("stage.edit_rule"),
   );
   const schedule = el("canvas", {
@@ -77,7 +76,8 @@ function runnerRows(stage, index) {
   );
   let [identity, shown] = ["", ""];
 
-  function update() {
+  /** @param {number} index */
+  function update(index) {
     const [run, row] = [stage.frame.runs[index], stage.frame.runners.rows[index]];
     const colour = stage.colour(run);
     main.show(row.main);
@@ -127,18 +127,24 @@ export function attach(stage) {
     el("thead", {}, el("tr", {}, ...headings, actions)),
   );
   stage.slots.list.append(table);
-  /** @type {ReturnType<typeof runnerRows>[]} */
-  const rows = [];
+  /** By style, so that the focus and open controls stay with their runner. */
+  const rows = /** @type {Map<number, ReturnType<typeof runnerRows>>} */ (new Map());
   return {
     unhurried: true,
     frame() {
-      const count = stage.frame.runs.length;
-      const added = rows.length > 0 && count === rows.length + 1;
-      for (const row of rows.splice(count)) row.element.remove();
-      while (rows.length < count)
-        table.append(rows[rows.push(runnerRows(stage, rows.length)) - 1].element);
-      for (const row of rows) row.update();
-      if (added) rows[count - 1].element.scrollIntoView({ block: "nearest" });
+      /** @type {number[]} */
+      const styles = stage.frame.runs.map((/** @type {any} */ run) => run.style);
+      const added = rows.size > 0 && styles.length === rows.size + 1;
+      for (const [style, row] of rows)
+        if (!styles.includes(style) && rows.delete(style)) row.element.remove();
+      for (const [index, style] of styles.entries()) {
+        const row = rows.get(style) ?? runnerRows(stage, style);
+        rows.set(style, row);
+        const there = table.tBodies[index] ?? null;
+        if (there !== row.element) table.insertBefore(row.element, there);
+        row.update(index);
+      }
+      if (added) table.lastElementChild?.scrollIntoView({ block: "nearest" });
     },
   };
 }

@@ -2,6 +2,7 @@
 
 import { ControlGroup } from "../../controls.js";
 import { CROSS, el, iconButton, setText } from "../../dom.js";
+import { runnerPath } from "../../draft.js";
 
 /**
  * @param {import("../../stage.js").Stage} stage
@@ -13,12 +14,13 @@ export function heading(stage, side) {
   const menu = el("select", { "aria-label": name, change: choose });
   const verdict = el("span", { class: "rv-caption" });
   const opener = iconButton("", "M4 6l4 4l4-4", () => open(Boolean(more.element.hidden)));
-  const remove = iconButton("", CROSS, () =>
-    stage.set([["runners", stage.scenario.runners.toSpliced(indices()[side], 1)]]),
-  );
+  const remove = iconButton("", CROSS, () => {
+    remove.blur(); // it is about to stand for another runner, and Space would press it
+    stage.set([[runnerPath(shown()), null]]);
+  });
   const editRule = el(
     "button",
-    { type: "button", click: () => stage.send("edit_rule", indices()[side]) },
+    { type: "button", click: () => stage.send("edit_rule", shown().style) },
     stage.say("stage.edit_rule"),
   );
   const bar = el("div", { class: "rv-bar" }, menu, verdict, editRule, opener, remove);
@@ -27,6 +29,7 @@ export function heading(stage, side) {
 
   /** @returns {number[]} */
   const indices = () => stage.frame.anatomy.columns.map((/** @type {any} */ each) => each.index);
+  const shown = () => stage.frame.runs[indices()[side]];
 
   /** @param {boolean} isOpen */
   function open(isOpen) {
