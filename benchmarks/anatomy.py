@@ -1,12 +1,12 @@
 """The anatomy page and the lens at 1920x1080, each beside the same act on the race page."""
 
 import numpy as np
-from playwright.sync_api import sync_playwright
 
+from benchmarks._bare_browser import devtools
 from benchmarks._shared import spread
-from benchmarks.stage import FRAME_RATE, drag, drag_slider, open_page
+from benchmarks.stage import FRAME_RATE, drag, drag_slider, open_stage
 from ravine.scene import resolve
-from tests.browser.driving import Server, launch, pixel, wait_drawn
+from tests.browser.driving import Server, on_stage, pixel
 
 SCENE = {
     "surface": {"id": "multi_minima"},
@@ -18,16 +18,11 @@ LAYERS = {"gradient_field": True, "lens": [1, 1], "chord": [[-2, -2], [3, -2]]}
 
 def main():
     plain, layered = resolve(SCENE), resolve(SCENE | {"view": LAYERS})
-    with sync_playwright() as playwright, Server() as server:
-        browser = launch(playwright)
+    with devtools() as browser, Server() as server:
 
         def measure(scenario, path, act):
-            page = open_page(browser, server.link(scenario, path))
-            wait_drawn(page)
-            page.wait_for_timeout(1500)
-            page.keyboard.press("Home")
-            for _ in range(20):
-                page.keyboard.press("ArrowRight")
+            page = open_stage(browser, server, scenario, path)
+            on_stage(page, "stage.clock.seek(20)")
             result = act(page)
             page.close()
             return result
@@ -39,7 +34,7 @@ def main():
             return drag_slider(page, "Adam learning rate")
 
         def pull(point):
-            return lambda page: drag(page, *pixel(page, *point), 60)
+            return lambda page: drag(page, *pixel(page, *point), -1 if point[0] > 0 else 1)
 
         usual = measure(plain, "", tune)
         compare("race: a learning rate", usual, usual)

@@ -1,17 +1,18 @@
 """Dragging and playback at 1920x1080, beside a plain st.slider + st.plotly_chart version.
 
 A drag is timed from the pointer event's own timestamp to the end of the browser's rendering of
-the frame that holds the new paths.
+the frame that holds the new paths. No value comes twice, because the server remembers its runs.
 """
 
 import json
+import time
 
 import numpy as np
-from playwright.sync_api import sync_playwright
 
+from benchmarks._bare_browser import Tab, devtools
 from benchmarks._shared import peer, race, spread
 from ravine.scene import resolve
-from tests.browser.driving import STAGE, Server, launch, on_stage, pixel, settle, wait_drawn
+from tests.browser.driving import STAGE, Server, on_stage, pixel, settle, wait_drawn
 
 MOVES = 120
 
@@ -54,51 +55,55 @@ FRAME_RATE = f"""() => new Promise((resolve) => {{
 
 
 def open_page(browser, url):
-    page = browser.new_page(viewport={"width": 1920, "height": 1080})
-    page.set_default_timeout(120_000)
+    page = Tab(browser, 1920, 1080)
     page.goto(url)
     return page
 
 
-def open_stage(browser, server, scenario):
-    page = open_page(browser, server.link(scenario))
+def open_stage(browser, server, scenario, path=""):
+    page = open_page(browser, server.link(scenario, path))
     wait_drawn(page)
-    page.wait_for_timeout(2500)
+    time.sleep(2.5)
     return page
 
 
-def drag(page, x, y, reach):
-    """Moves to and fro from a pixel with the button down, and times each move."""
-    page.mouse.move(x, y)
-    page.mouse.down()
-    page.mouse.move(x - 3, y)
-    page.wait_for_timeout(400)
+def drag(page, x, y, stride):
+    """Moves sideways from a pixel with the button down, and times each move."""
+    page.mouse("Pressed", x, y)
+    page.mouse("Moved", x + 4 * stride, y)
+    time.sleep(0.4)
     page.evaluate(WATCH, ["[data-testid=stage]", "pointerrawupdate"])
     times = []
-    for offset in np.resize(np.r_[6:reach:3, reach:6:-3], MOVES):
-        page.mouse.move(x - offset, y)
+    for move in range(5, 5 + MOVES):
+        page.mouse("Moved", x + move * stride, y)
         times.append(page.evaluate("take()"))
-    page.mouse.up()
+    page.mouse("Released", x + move * stride, y)
     settle(page)
     return times
 
 
 def drag_slider(page, name):
-    slider = page.get_by_role("slider", name=name, exact=True)
-    box, share = slider.bounding_box(), float(slider.input_value()) / 500
-    x = box["x"] + 8 + share * (box["width"] - 16)
-    return drag(page, x, box["y"] + box["height"] / 2, 30)
+    """Through the quarter of its 500 notches that lies below its value."""
+    slider = f'input[type=range][aria-label="{name}"]'
+    box, notch = (
+        page.box(slider),
+        page.evaluate(f"document.querySelector({slider!r}).valueAsNumber"),
+    )
+    thumb = 14 * on_stage(page, "stage.scale")
+    stride = (box["width"] - thumb) / 500
+    return drag(page, box["x"] + thumb / 2 + notch * stride, box["y"] + box["height"] / 2, -stride)
 
 
 def plain_version(browser, scenario):
     with peer("frames_app", SCENARIO=json.dumps(scenario.to_dict())) as server:
         page = open_page(browser, server.url)
-        page.wait_for_selector(".gtitle")
+        page.wait_for_function("!!document.querySelector('.gtitle')")
         page.evaluate(WATCH, [".gtitle", "pointerup"])  # it reacts only on release
-        box, times = page.get_by_test_id("stSlider").bounding_box(), []
+        box, times = page.box("[data-testid=stSlider]"), []
         for share in np.linspace(0.1, 0.4, 8):
-            page.wait_for_timeout(500)
-            page.mouse.click(box["x"] + share * box["width"], box["y"] + 0.68 * box["height"])
+            time.sleep(0.5)
+            for kind in ("Pressed", "Released"):
+                page.mouse(kind, box["x"] + share * box["width"], box["y"] + 0.68 * box["height"])
             times.append(page.evaluate("take()"))
         page.close()
         return times[1:]
@@ -106,12 +111,10 @@ def plain_version(browser, scenario):
 
 def typed_formulas(page):
     page.evaluate(WATCH, ["[data-testid=stage]", "keydown"])
-    box, times = page.get_by_role("textbox", name="Formula"), []
+    times = []
     for k in range(1, 5):
         for formula in (f"(1-x)^2 + {k}0(y-x^2)^2", f"sin({k}x)cos y + x^2/9", f"ln(1+x^2+{k}|y|)"):
-            box.fill(formula)
-            page.wait_for_timeout(500)
-            box.press("Enter")
+            page.enter("input[aria-label=Formula]", formula)
             times.append(page.evaluate("take()"))
     return times
 
@@ -126,13 +129,13 @@ def main():
     drags = {
         "10 x 1,000: a learning rate": (large, lambda page: drag_slider(page, rate)),
         "10 x 1,000: all rates": (large, lambda page: drag_slider(page, "all learning rates ×")),
-        "10 x 1,000: the start": (large, lambda page: drag(page, *pixel(page, *large.start), 60)),
+        "10 x 1,000: the start": (large, lambda page: drag(page, *pixel(page, *large.start), 1)),
         "10 x 1,000: the shape": (large, lambda page: drag_slider(page, "condition number")),
         "200 samples x 6: all rates": (fit, lambda page: drag_slider(page, "all learning rates ×")),
         "4 x 200: a new formula": (race(runners=4, steps=200), typed_formulas),
     }
-    with sync_playwright() as playwright, Server() as server:
-        browser, results = launch(playwright), []
+    with devtools() as browser, Server() as server:
+        results = []
         for name, (scenario, act) in drags.items():
             page = open_stage(browser, server, scenario)
             on_stage(page, "stage.clock.seek(stage.clock.steps >> 1)")
