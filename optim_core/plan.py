@@ -26,7 +26,8 @@ class Plan:
 
     @property
     def runs(self) -> int:
-        shapes = [np.shape(value) for value in (*self.params.values(), self.seeds)]
+        values = (*self.params.values(), self.seeds)
+        shapes = [np.shape(value) for value in values if not isinstance(value, float)]
         return np.broadcast_shapes((1,), np.shape(self.starts)[:-1], *shapes)[0]
 
     @property

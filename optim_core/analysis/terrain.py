@@ -55,11 +55,11 @@ class Terrain:
         values = self.surface.values(grid_points(self.window, side, side))
         return np.sort(values[np.isfinite(values)])
 
-    @property
+    @cached_property
     def floor(self) -> float:
         return float(self.survey[0]) if len(self.survey) else 0.0
 
-    @property
+    @cached_property
     def relief(self) -> float:
         """How far the typical loss lies above the lowest. The median ignores walls and poles."""
         if not len(self.survey):

@@ -42,7 +42,8 @@ export class Stage {
   #partsKey = "";
   #subject = "";
   #drawn = 0;
-  #catchUp = { timer: 0, last: 0 };
+  /** The unhurried parts that have not seen the frame, and when they last caught up. */
+  #behind = { parts: /** @type {Part[]} */ ([]), timer: 0, since: 0 };
   #queue = Promise.resolve();
 
   /**
@@ -120,6 +121,8 @@ export class Stage {
   drag(changes) {
     this.dragging = this.clock.held = true;
     this.draft?.edit(changes);
+    // The server is now at work on the next picture, so this delays it least.
+    if (performance.now() - this.#behind.since > LONGEST_LAG) this.#catchUp();
   }
 
   release() {
@@ -262,16 +265,15 @@ export class Stage {
 
   /** @param {Part[]} parts */
   #catchUpLater(parts) {
-    const now = performance.now();
-    clearTimeout(this.#catchUp.timer);
-    if (!parts.length) this.#catchUp.last = now;
-    else {
-      const catchUp = () => {
-        this.#catchUp.last = performance.now();
-        for (const part of parts) if (this.#parts.includes(part)) part.frame?.();
-      };
-      this.#catchUp.timer = setTimeout(catchUp, now - this.#catchUp.last > LONGEST_LAG ? 0 : PAUSE);
-    }
+    clearTimeout(this.#behind.timer);
+    this.#behind.parts = parts;
+    if (parts.length) this.#behind.timer = setTimeout(() => this.#catchUp(), PAUSE);
+  }
+
+  #catchUp() {
+    this.#behind.since = performance.now();
+    for (const part of this.#behind.parts.splice(0)) if (this.#parts.includes(part)) part.frame?.();
+    void this.root.offsetHeight; // lays them out now, and not in the next picture's frame
   }
 
   #readStyle() {
