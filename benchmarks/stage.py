@@ -94,6 +94,11 @@ def drag_slider(page, name):
     return drag(page, box["x"] + thumb / 2 + notch * stride, box["y"] + box["height"] / 2, -stride)
 
 
+def drag_point(page):
+    box = page.box(".rv-pad")
+    return drag(page, box["x"] + box["width"] / 3, box["y"] + box["height"] / 3, 1)
+
+
 def plain_version(browser, scenario):
     with peer("frames_app", SCENARIO=json.dumps(scenario.to_dict())) as server:
         page = open_page(browser, server.url)
@@ -132,6 +137,7 @@ def main():
         "10 x 1,000: the start": (large, lambda page: drag(page, *pixel(page, *large.start), 1)),
         "10 x 1,000: the shape": (large, lambda page: drag_slider(page, "condition number")),
         "200 samples x 6: all rates": (fit, lambda page: drag_slider(page, "all learning rates ×")),
+        "200 samples x 6: a point": (fit, drag_point),
         "4 x 200: a new formula": (race(runners=4, steps=200), typed_formulas),
     }
     with devtools() as browser, Server() as server:

@@ -49,7 +49,8 @@ class LossAxis:
         low, high = np.clip([low, high], -_FARTHEST, _FARTHEST).tolist()
         ladder = [tick for tick in self._ladder(low, high) if low <= tick[0] <= high]
         bottom, top = self._value_at(low), self._value_at(high)
-        if len(ladder) >= 2 or not top - bottom > 1e-13 * abs(top) + 1e-250:
+        enough = 2 if high - low > 0.8 else 3
+        if len(ladder) >= enough or not top - bottom > 1e-13 * abs(top) + 1e-250:
             return ladder
         # A close zoom lies between the rungs.
         values = ticks(Axis(bottom, top), 4)

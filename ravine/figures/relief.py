@@ -9,6 +9,7 @@ from optim_core.analysis.framing import contour_levels
 from optim_core.analysis.stationary import StationaryPoint
 from optim_core.analysis.terrain import Terrain, Window, grid_points
 
+SIDE = 181  # grid points
 _MOST_MARKS = 400
 
 
@@ -22,7 +23,7 @@ class Relief:
 
 
 @lru_cache(maxsize=24)
-def relief(terrain: Terrain, window: Window, count: int, even: bool, side: int = 181) -> Relief:
+def relief(terrain: Terrain, window: Window, count: int, even: bool, side: int = SIDE) -> Relief:
     side = terrain.affordable(side)
     aspect = np.clip((window[3] - window[2]) / (window[1] - window[0]), 0.25, 4) ** 0.5
     loss = terrain.surface.values(

@@ -59,6 +59,11 @@ class Message(Model):
     task: Label | None = None
     options: dict[str, Any] = Field(default_factory=dict)
 
+    @property
+    def is_reshaping(self) -> bool:
+        dragged = self.changes[-1:] if self.held_step is not None else []
+        return any(path.startswith("surface.") for path, _ in dragged)
+
 
 class _Job(Work):
     _share = _reached_at = 0.0
@@ -194,7 +199,7 @@ class Connection:
         try:
             job.check()
             scenario = edited(message.scenario or {}, message.changes)
-            request = frame.Request(scenario, words, message.held_step)
+            request = frame.Request(scenario, words, message.held_step, message.is_reshaping)
             if message.task is None:
                 if _is_heavy(request):
                     yield None

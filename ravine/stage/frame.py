@@ -39,10 +39,17 @@ _importing = threading.Lock()
 class Request:
     """What a section or a task works from."""
 
-    def __init__(self, scenario: Scenario, words: Words, held_step: int | None = None) -> None:
+    def __init__(
+        self,
+        scenario: Scenario,
+        words: Words,
+        held_step: int | None = None,
+        reshaping: bool = False,
+    ) -> None:
         self.scene = Scene(scenario)
         self.words = words
         self.held_step = held_step  # during a drag playback stands still, so no other is shown
+        self.reshaping = reshaping  # the surface itself is being dragged
 
     @property
     def scenario(self) -> Scenario:

@@ -343,3 +343,22 @@ def test_one_action_is_one_step_back_and_a_reload_elsewhere_keeps_the_scene(visi
     page.locator(".st-key-entries").wait_for()
     page.get_by_role("link", name="Race", exact=True).click()
     wait_for(page, "stage.scenario.surface.formula === '0.1*x^2 + 2*y^2'")
+
+
+def test_a_dragged_shape_is_painted_at_once_and_in_full_detail_on_release(visit):
+    surface = {"formula": "a x^2 + y^2", "params": {"a": 1}, "window": [-2, 2, -2, 2]}
+    page = visit(VALLEY | {"surface": surface, "start": [-1, -1]}, **STILL)
+    at_rest = on_stage(page, "stage.frame.landscape.rows")
+    on_stage(page, "stage.drag([['surface.params.a', 25]])")
+    wait_for(page, f"stage.frame.landscape.rows < {at_rest}")
+    brightness = """([x, y]) => {
+      const {area, panes: [pane]} = document.querySelector(".rv-stage").stage.shared.landscape;
+      const pen = area.querySelector("canvas").getContext("2d");
+      const {data} = pen.getImageData(pane.x(x) - 4, pane.y(y) - 4, 9, 9);
+      return Math.max(...data.filter((_, k) => k % 4 === 0)); // not of a contour line
+    }"""
+    floor, along, across = (page.evaluate(brightness, at) for at in ([0, 0.3], [0, 1.8], [1.8, 0]))
+    assert floor > along > across > 0
+    on_stage(page, "stage.release()")
+    settle(page)
+    wait_for(page, f"stage.frame.landscape.rows === {at_rest}")

@@ -55,7 +55,8 @@ function findBands(bands, slice, across, levels) {
     if (place >= 0 && place < slice.length - 1) {
       const k = place | 0;
       const level = slice[k] + (slice[k + 1] - slice[k]) * (place - k);
-      bands[column] = level >= levels ? levels : level >= 0 ? level | 0 : Number.isNaN(level) ? VOID : 0;
+      bands[column] =
+        level >= levels ? levels : level >= 0 ? level | 0 : Number.isNaN(level) ? VOID : 0;
     } else bands[column] = NONE;
   }
 }

@@ -6,7 +6,7 @@ import { Draft } from "./draft.js";
 import { Status } from "./status.js";
 
 /**
- * What a part's `attach(stage)` returns. All hooks are optional.
+ * What a part's `attach(stage)` returns, alone or in a list. All hooks are optional.
  * @typedef {object} Part
  * @property {() => void | Promise<unknown>} [frame] the frame, the theme or the dragging changed
  * @property {boolean} [unhurried] during a drag, call `frame` only a few times a second
@@ -48,7 +48,7 @@ export class Stage {
 
   /**
    * @param {HTMLElement} parent
-   * @param {(script: string) => Promise<{attach: (stage: Stage) => Part}>} load
+   * @param {(script: string) => Promise<{attach: (stage: Stage) => Part | Part[]}>} load
    * @param {import("./outbox.js").Host} [host] without one, the stage only plays
    */
   constructor(parent, load, host) {
@@ -289,7 +289,7 @@ export class Stage {
     const { scripts, lang, layout } = this.setup;
     const key = JSON.stringify([scripts, lang, layout]);
     if (key === this.#partsKey) return false;
-    /** @type {{attach: (stage: Stage) => Part}[]} */
+    /** @type {{attach: (stage: Stage) => Part | Part[]}[]} */
     const modules = await Promise.all(scripts.map(this.load));
     this.#detachParts();
     this.#partsKey = key;
@@ -300,7 +300,7 @@ export class Stage {
     document.documentElement.lang = lang;
     this.status.translate((word) => this.say(word));
     this.#readStyle();
-    this.#parts = modules.map((module) => module.attach(this));
+    this.#parts = modules.flatMap((module) => module.attach(this));
     return true;
   }
 

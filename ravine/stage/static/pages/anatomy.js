@@ -51,19 +51,24 @@ export function attach(stage) {
       runner: runs[each.index],
       column: columns[side],
     }));
-    for (const { moment, runner, column } of shown) column.describe(moment, runner, colours);
-    for (const [index, plot] of anatomy.both.plots.entries()) {
-      const inks = shown.map(({ runner }) => stage.colour(runner));
-      const texts = shown.map(({ moment }) =>
-        format(moment.of(moment.run.geometry[plot.name])[0], 3),
-      );
-      shared[index].show(plot, inks, texts, clock.step);
-    }
+    if (!stage.dragging) describe();
     paintCloseUps();
     const isSlow = !clock.playing || clock.speed * clock.steps <= FOLLOWED;
     if (isSlow && around !== clock.step && shown.some(({ moment }) => !moment.isExact)) {
       around = clock.step;
       stage.setOptions("anatomy", { around });
+    }
+  }
+
+  /** The equations' numbers and the small plots. */
+  function describe() {
+    for (const { moment, runner, column } of shown) column.describe(moment, runner, colours);
+    for (const [index, plot] of stage.frame.anatomy.both.plots.entries()) {
+      const inks = shown.map(({ runner }) => stage.colour(runner));
+      const texts = shown.map(({ moment }) =>
+        format(moment.of(moment.run.geometry[plot.name])[0], 3),
+      );
+      shared[index].show(plot, inks, texts, clock.step);
     }
   }
 
@@ -98,7 +103,8 @@ export function attach(stage) {
     before = now;
   }
 
-  return {
+  const numbers = { unhurried: true, frame: () => (stage.dragging ? describe() : undefined) };
+  const pictures = {
     frame() {
       const { anatomy } = stage.frame;
       const { id, formula, model } = stage.scenario.surface;
@@ -127,4 +133,5 @@ export function attach(stage) {
     paint,
     connection: () => patches.ask(true),
   };
+  return [pictures, numbers];
 }

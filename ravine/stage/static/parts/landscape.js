@@ -158,6 +158,13 @@ export function attach(stage) {
     );
   }
 
+  /** With digits enough to tell it from what a close zoom shows. @type {(value: number, axis: number) => string} */
+  const coordinate = (value, axis) => {
+    const [from, to] = chart.panes[0].range.slice(axis);
+    const shared = Math.log10(Math.abs(from) / Math.max(to - from, Math.abs(value - from)) + 1);
+    return format(value, Math.min(17, 3 + Math.floor(shared)));
+  };
+
   /**
    * @param {any} run
    * @param {number} index
@@ -168,7 +175,7 @@ export function attach(stage) {
       line: run,
       run,
       pane: paneCount() > 1 ? index : 0,
-      away: (step) => `(${format(run.x[step], 3)}, ${format(run.y[step], 3)})`,
+      away: (step) => `(${coordinate(run.x[step], 0)}, ${coordinate(run.y[step], 2)})`,
       behind(pen, pane) {
         Object.assign(pen, { strokeStyle: stage.colour(run), lineWidth: 1 });
         pen.globalAlpha = Math.min(0.4, 0.9 / Math.sqrt(run.cloud.length || 1));
