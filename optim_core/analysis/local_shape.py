@@ -9,6 +9,7 @@ from optim_core.native import Floats, kernel, shift
 
 _RING = 16  # points
 _RISE = 5 * _RING  # where in the scratch a ring leaves its greatest change of loss
+_LEVEL = _RISE + 1  # and how many of its points are as high as its centre
 _NEWTON_STEPS = 80  # enough for the linear convergence at a quartic minimum
 
 
@@ -76,6 +77,7 @@ def ring_kind(f: Objective, scale: Scale, point: Floats, radius: float, angle: f
     evaluate(f, GRADIENT, ring, _RING, _RING, slopes, 0, 0)
 
     higher = lower = 0
+    scale.scratch[_LEVEL] = 0.0
     rise = 0.0
     for k in range(_RING):
         if not math.isfinite(values[k] - centre):
@@ -86,6 +88,7 @@ def ring_kind(f: Objective, scale: Scale, point: Floats, radius: float, angle: f
     for k in range(_RING):
         higher += values[k] > centre + rounding
         lower += values[k] < centre - rounding
+    scale.scratch[_LEVEL] = _RING - higher - lower
     if not higher and not lower:
         # A huge loss, or a ring too small for a point far out, rounds a real slope away.
         slope = math.hypot(slopes[0], slopes[_RING])
@@ -132,6 +135,14 @@ def stationary_kind(f: Objective, scale: Scale, point: Floats) -> int:
     # Start the ring on a principal axis, so that it cannot miss a narrow way down.
     angle = 0.5 * math.atan2(2 * work[2], work[0] - work[1])
     return ring_kind(f, scale, point, 1e-3 * scale.size, angle if math.isfinite(angle) else 0.0)
+
+
+@kernel
+def is_level_some_way(f: Objective, scale: Scale, point: Floats) -> int:
+    """Whether the loss stays the same, to the last digit, in some direction from the point."""
+    scale.scratch[_LEVEL] = 0.0
+    stationary_kind(f, scale, point)
+    return scale.scratch[_LEVEL] > 0.0
 
 
 @kernel

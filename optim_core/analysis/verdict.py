@@ -7,7 +7,14 @@ from enum import IntEnum
 
 import numpy as np
 
-from optim_core.analysis.local_shape import Kind, curved_kind, kink_kind, polish, stationary_kind
+from optim_core.analysis.local_shape import (
+    Kind,
+    curved_kind,
+    is_level_some_way,
+    kink_kind,
+    polish,
+    stationary_kind,
+)
 from optim_core.analysis.motion import (
     Course,
     aim_at_nearest_minimum,
@@ -206,7 +213,11 @@ def _reason(f: Objective, scale: Scale, run: Course) -> int:
     if kind == Kind.FLAT:  # a level floor, as of a hinge loss, is a minimum; a level shelf is not
         kind = Kind.MINIMUM.value if level <= scale.floor else Kind.NONE.value
     remote = math.hypot(target[0] - scale.centre_x, target[1] - scale.centre_y) / scale.size
-    if remote > _LOST and not curved:  # a tail that has only become level to the last digit
+    # A tail such as exp(x) only becomes level to the last digit. A true floor reaches the window.
+    is_lower = level < scale.floor - 1e-14 * (abs(level) + scale.relief)
+    if not curved and (
+        remote > _LOST or (remote > 0.5 and is_lower and is_level_some_way(f, scale, target))
+    ):
         kind, in_bowl = Kind.NONE.value, False
 
     if kind == Kind.NONE:

@@ -190,3 +190,16 @@ def test_a_run_on_its_noise_floor_has_not_settled_when_it_happens_to_dip():
     # The floor's mean loss, lr * noise^2 / 2, is 0.4 of the tolerance, so it keeps crossing that.
     runs = [run("x^2 + y^2", (100, 0), 600, noise=0.3, seed=seed, lr=0.09) for seed in range(40)]
     assert not [each for each in runs if each.settled_step and each.settled_step > 450]
+
+
+@pytest.mark.parametrize("tail", ["exp(x)", "tanh(x)", "exp(-x^2)", "log(1 + exp(x))"])
+@pytest.mark.parametrize("optimizer", ["steepest", "cg", "bfgs"])
+def test_a_tail_that_falls_for_ever_has_no_minimum_to_settle_at(tail, optimizer):
+    surface = {"formula": f"{tail} + y^2", "window": (-4, 4, -3, 3)}
+    assert run(surface, (1, 1), 500, optimizer).outcome != "converged"
+
+
+@pytest.mark.parametrize("along", ["max(0, x)", "max(0, x)^2", "(x + 30)^4", "(x + 30)^2"])
+def test_a_true_minimum_outside_the_window_is_one(along):
+    surface = {"formula": f"{along} + y^2", "window": (-4, 4, -3, 3)}
+    assert run(surface, (-30, 1), 500, lr=0.1).outcome == "converged"
