@@ -1,5 +1,6 @@
 """The list in which a deck's scenes are ordered, captioned and removed, and its file."""
 
+from functools import partial
 from typing import Any
 
 import streamlit as st
@@ -15,6 +16,7 @@ from ravine.ui import session
 from ravine.ui.deck import keyed, open_deck
 from ravine.ui.presenter import go
 from ravine.ui.progress import progress
+from ravine.ui.saving import save_button
 from ravine.ui.share_link import STYLE
 from ravine.ui.shell import page_file
 
@@ -91,8 +93,8 @@ def _retitle() -> None:
     own.change(lambda: own.scenes, title=st.session_state.deck_title)
 
 
-def _saved() -> None:
-    open_deck().in_file = open_deck().deck
+def _saved(deck: Deck) -> None:
+    open_deck().in_file = deck
 
 
 def _offered_controls(scene: DeckScene) -> dict[str, str]:
@@ -201,14 +203,13 @@ def _file_row() -> None:
             on_click=go,
             args=(DECK, 1),
         )
-        st.download_button(
+        save_button(
             words("deck.save"),
-            lambda: own.deck.content,  # at the click, so that a caption just typed is in it
             "ravine-deck.json",
-            "application/json",
+            lambda: own.deck.content,
+            partial(_saved, own.deck),
             icon=":material/download:",
             disabled=not own.keys,
-            on_click=_saved,
         )
         _load_button()
         first = (next(iter(lessons())), 1)

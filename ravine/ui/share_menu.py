@@ -5,13 +5,13 @@ from functools import partial
 import streamlit as st
 
 from ravine.errors import quoted
-from ravine.export import FORMATS
 from ravine.export.captions import file_name
 from ravine.export.saved import scenario_file
 from ravine.scenario import parse, read_json
 from ravine.ui import session
 from ravine.ui.deck import add_to_deck_button
 from ravine.ui.export_menu import export_section
+from ravine.ui.saving import save_button
 from ravine.ui.share_link import STYLE, code_dialog, link_section
 
 _OPEN = "share-open"
@@ -34,12 +34,10 @@ def _file_section() -> None:
     state, words, scenario = st.session_state, session.words(), session.scenario()
     with st.container(horizontal=True, gap="xsmall", vertical_alignment="center"):
         st.markdown(f"**{words('share.file')}**", width="stretch")
-        st.download_button(
+        save_button(
             words("share.save"),
-            partial(scenario_file, scenario),
             file_name(scenario, "json"),
-            FORMATS["json"].mime,
-            on_click="ignore",
+            partial(scenario_file, scenario),
             icon=":material/save:",
         )
         key = f"scenario-file-{state.get('files_loaded', 0)}"
