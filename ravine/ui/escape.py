@@ -14,6 +14,8 @@ def begin() -> None:
     """A visitor who arrives here first has no scene to lose, and gets the saddle."""
     if "scenario" not in st.session_state:
         session.change(lambda: escape_scenario(SCENES[0]))
+    if can_return() and st.session_state.put_aside == session.scenario():  # by the Back button
+        del st.session_state.put_aside
 
 
 def can_return() -> bool:
@@ -33,8 +35,10 @@ def _open_scene(surface_id: str) -> None:
     if not session.change(lambda: escape_scenario(surface_id).but(view=view)):
         return
     # Playing with one of this page's scenes must not push out the one that the visitor brought.
-    if not _is_untouched(now) and not (can_return() and now.surface.id in SCENES):
-        st.session_state.put_aside = now
+    state = st.session_state
+    if not _is_untouched(now) and not (can_return() and now.surface.id in state.opened_since):
+        state.put_aside, state.opened_since = now, set()
+    state.setdefault("opened_since", set()).add(surface_id)
 
 
 def _return(_value: None) -> None:

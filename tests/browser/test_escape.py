@@ -77,3 +77,21 @@ def test_a_scene_without_a_trap_is_kept(visit):
     wait_for(page, "stage.scenario.surface.formula")
     go_to(page, "Race")
     assert on_stage(page, "stage.scenario") == own.to_dict()
+
+
+def test_my_scene_is_the_latest_after_going_back_to_it(visit, server):
+    def open_plateau():
+        page.get_by_test_id("stage").get_by_role("button", name="Plateau", exact=True).click()
+        wait_for(page, "stage.scenario.surface.id === 'plateau'")
+
+    own = resolve({"surface": {"id": "saddle"}, "steps": 30, "runners": [{"optimizer": "adam"}]})
+    page = visit(server.link(own, "escape"), reduced_motion="reduce")
+    open_plateau()
+    page.go_back()
+    wait_for(page, "stage.scenario.surface.id === 'saddle'")
+    expect(page.get_by_role("button", name="Back to my scene")).to_be_hidden()
+    on_stage(page, "stage.set([['runners.#0.params.lr', 0.777]])")
+    settle(page)
+    open_plateau()
+    page.get_by_role("button", name="Back to my scene").click()
+    wait_for(page, "stage.scenario.runners[0].params.lr === 0.777")

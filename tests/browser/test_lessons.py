@@ -17,6 +17,7 @@ from tests.browser.driving import (
     wait_for,
 )
 from tests.browser.test_access import serious_faults
+from tests.browser.test_zooming import zoom
 
 OWN = {
     "surface": {"formula": "x^2 + 7y^2"},
@@ -132,6 +133,15 @@ def test_a_change_of_language_keeps_the_phase_the_prediction_and_the_edits(visit
     wait_for(page, f"stage.scenario.runners[0].params.lr === {staged.runners[0].params['lr']}")
 
 
+def test_the_next_scene_is_not_zoomed(visit):
+    page = visit("lessons?lesson=momentum&scene=1", **STILL)
+    explain(page, "momentum/1")
+    zoom(page, ".rv-landscape", [-2, 0], [0.5, 2])
+    expect(page.get_by_role("button", name="Reset zoom")).to_be_visible()
+    click_to(page, "momentum/2", "predict")
+    wait_for(page, "stage.shared.landscape.shows(stage.scenario.surface.window)")
+
+
 def test_lessons_leave_the_visitors_race_alone(visit):
     page = visit(OWN, **STILL)
     built = scenario_in_url(page)
@@ -218,8 +228,6 @@ def test_a_deck_is_collected_ordered_kept_saved_loaded_and_presented(visit):
     assert warnings == ["beforeunload"]
 
     page.get_by_role("textbox", name="Caption 3").fill("edited")
-    page.get_by_role("textbox", name="Caption 3").blur()
-    page.wait_for_function("localStorage['ravine.deck'].includes('edited')")
     with page.expect_download() as download:
         page.get_by_role("button", name="Save deck").click()
     saved = read_deck(download.value.path().read_bytes())

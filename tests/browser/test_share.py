@@ -2,6 +2,7 @@
 
 import io
 import json
+import re
 from pathlib import Path
 from urllib.parse import parse_qs, urlsplit
 
@@ -16,6 +17,7 @@ from ravine.export import Job
 from ravine.scene import resolve
 from ravine.wording import Words
 from tests.browser.driving import drawn, on_stage, pixel, scenario_in_url, wait_drawn, wait_for
+from tests.browser.test_zooming import zoom
 
 LABEL = '<img src=x>动量</script>"'
 SCENE = {
@@ -115,8 +117,8 @@ def test_a_picture_shows_the_map_as_it_is_zoomed(visit):
         expect(page.locator(".st-key-share")).to_have_count(0)
         return content
 
-    def expected(zoom):
-        return Job(ravine.run(SCENE), Words(), zoom=zoom).render("png")[0]
+    def expected(window):
+        return Job(ravine.run(SCENE), Words(), zoom=window).render("png")[0]
 
     page = visit(SCENE, reduced_motion="reduce")
     page.mouse.move(*pixel(page, -3, 3))
@@ -124,8 +126,8 @@ def test_a_picture_shows_the_map_as_it_is_zoomed(visit):
     page.mouse.move(*pixel(page, 1, -1), steps=5)
     page.mouse.up()
     wait_for(page, "stage.frame.landscape.window[1] < 2")
-    zoom = on_stage(page, "stage.frame.landscape.window")
-    assert picture_from_the_menu(is_zoomed=True) == expected(zoom)
+    window = on_stage(page, "stage.frame.landscape.window")
+    assert picture_from_the_menu(is_zoomed=True) == expected(window)
     press(page, "Reset zoom")
     wait_for(page, "stage.frame.landscape.window[1] === 5")
     assert picture_from_the_menu(is_zoomed=False) == expected(None)
@@ -157,6 +159,10 @@ def test_the_exported_page_plays_with_no_network(visit, tmp_path):
     assert page.locator(".rv-controls > *").count() == 0
     assert set(asked) <= {"file", "data", "blob"}
     assert drawn(page) == 1
+    cut = "(all) => all.filter((cell) => cell.scrollWidth > cell.clientWidth).length"
+    assert page.locator(".rv-final_loss, .rv-evaluations").evaluate_all(cut) == 0
+    zoom(page, ".rv-curves", [0, 5], [-0.75, -0.25])
+    expect(page.locator(".rv-curves .ytick").first).to_have_text(re.compile("^10.?−0.7"))
 
 
 def test_a_notebook_plays_a_data_surface(visit, tmp_path):

@@ -60,3 +60,13 @@ def test_a_refusal_stays_on_screen_while_zoomed_and_the_box_shows_the_true_value
     expect(page.get_by_role("alert")).to_contain_text("1,000")
     page.get_by_role("textbox", name=name).blur()
     expect(page.get_by_role("textbox", name=name)).to_have_value("0.4")
+
+
+def test_space_plays_after_a_click_on_a_button(visit):
+    page = visit(VALLEY | {"steps": 5000}, **STILL)
+    page.locator(".rv-landscape .rv-plot").hover()
+    for button in ('.rv-landscape .modebar-btn[data-title="Zoom in"]', ".rv-curves .rv-bar button"):
+        page.locator(button).first.click()
+        page.keyboard.press("Space")
+        wait_for(page, "stage.clock.playing")
+        on_stage(page, "stage.clock.pause()")

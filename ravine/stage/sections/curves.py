@@ -43,6 +43,7 @@ def build(request: Request, options: Options) -> dict[str, Any]:
         "x_title": words(f"x_axis.{curves.x_axis}"),
         "x_end": curves.x_end,
         "y_title": curves.y_title(words),
+        "is_log": curves.axis.kind == "log",
         "span": curves.span,
         "ticks": curves.axis.ticks(*(options.zoom or curves.span)),
         "controls": menus,

@@ -90,6 +90,23 @@ export function onDrag(element, move, end) {
 }
 
 /**
+ * A button or menu that was used with a pointer gives up the focus, so that Space still plays.
+ * @param {HTMLElement} root
+ */
+export function keepKeysFree(root) {
+  let byPointer = false;
+  root.addEventListener("pointerdown", () => (byPointer = true), true);
+  root.addEventListener("keydown", () => (byPointer = false), true);
+  const used = { click: "button, input[type=checkbox]", change: "select" };
+  for (const [name, selector] of Object.entries(used)) {
+    root.addEventListener(name, () => {
+      const focused = /** @type {HTMLElement | null} */ (document.activeElement);
+      if (byPointer && focused?.matches(selector) && !focused.closest("dialog")) focused.blur();
+    });
+  }
+}
+
+/**
  * Whether a key press belongs to the control that has the focus, and is no shortcut.
  * @param {KeyboardEvent} event
  */

@@ -1,7 +1,7 @@
 /** The stage: it holds the frame and the clock, and passes them to its parts. See docs/stage.md. */
 
 import { Clock } from "./clock.js";
-import { el } from "./dom.js";
+import { el, keepKeysFree } from "./dom.js";
 import { Draft } from "./draft.js";
 import { Status } from "./status.js";
 
@@ -65,6 +65,7 @@ export class Stage {
     }
     this.root.append(columns.left, columns.right);
     parent.append(this.root);
+    keepKeysFree(this.root);
     this.status = new Status(this.root);
     this.clock = new Clock(() => this.paint());
     this.draft = host && new Draft(this, host);

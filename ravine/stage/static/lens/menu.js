@@ -22,7 +22,9 @@ export function layerMenu(stage) {
   }
   open(false);
   list.addEventListener("click", () => open(false));
-  element.addEventListener("keydown", (event) => event.key === "Escape" && open(false));
+  addEventListener("keydown", (event) => event.key === "Escape" && open(false), {
+    signal: stage.signal,
+  });
   addEventListener(
     "pointerdown",
     (event) => element.contains(/** @type {Node} */ (event.target)) || open(false),

@@ -105,6 +105,7 @@ export function attach(stage) {
         resumed = stage.kept.lesson;
         if (resumed?.turn !== card.turn) resumed = undefined;
         if (!resumed) clock.stop();
+        root.dispatchEvent(new Event("newscene"));
         head.show(card);
         text.show(card, resumed?.chosen);
         show(resumed?.phase ?? card.phase);

@@ -36,7 +36,10 @@ export function attach(stage) {
   function zoomTo(range) {
     zoom = range;
     stage.setOptions("curves", zoom && { zoom: zoom.slice(2) }); // for its ticks
+    if (!stage.draft) redraw();
   }
+
+  stage.root.addEventListener("newscene", () => zoom && zoomTo(), { signal: stage.signal });
 
   function zoomed() {
     const isWhole = chart.shows(home());
@@ -64,8 +67,10 @@ export function attach(stage) {
       ),
       meta: [asText(trail.run.label)],
     }));
+    // With no server to make ticks for a zoom, Plotly's own are written as powers of ten.
+    const byExponent = zoom && !stage.draft && curves.is_log;
     /** @type {[number, string][] | null} */
-    const ticks = curves.ticks;
+    const ticks = byExponent ? null : curves.ticks;
     const [range, ticktext] = [zoom ?? home(), ticks?.map(([, text]) => text)];
     const left = Math.max(52, labelRoom(range.slice(2), ticktext));
     await chart.draw(traces, {
@@ -75,6 +80,7 @@ export function attach(stage) {
         range: range.slice(2),
         tickvals: ticks?.map(([place]) => place),
         ticktext,
+        ...(byExponent && { tickprefix: "10<sup>", ticksuffix: "</sup>", exponentformat: "none" }),
       }),
     });
     chart.resetsTo(home());

@@ -54,8 +54,10 @@ export function attach(stage) {
     chart.area.classList.toggle("rv-zoomed", Boolean(zoom));
     clearTimeout(zoomTimer);
     zoomTimer = setTimeout(() => stage.setOptions("landscape", zoom ? { zoom } : undefined), 60);
-    if (!zoom) redraw();
+    if (!zoom || !stage.draft) redraw(); // otherwise a finer grid is on its way
   }
+
+  stage.root.addEventListener("newscene", () => zoom && zoomTo(null), { signal: stage.signal });
 
   function zoomed() {
     const isWhole = chart.shows(stage.scenario.surface.window);
