@@ -75,8 +75,9 @@ class _Job(Work):
 
     @property
     def progress(self) -> float:
-        """0 means unknown, as inside one long run."""
-        return self._share if time.monotonic() - self._reached_at < 1 else 0.0
+        """0 means unknown, as inside one long run, or after a first phase has reached its end."""
+        is_fresh = time.monotonic() - self._reached_at < 1
+        return self._share if is_fresh and self._share < 1 else 0.0
 
     def _reached(self, share: float) -> None:
         self._share, self._reached_at = share, time.monotonic()

@@ -43,6 +43,7 @@ def visit(browser, server):
             page.goto(server.link(where))
         if stage:
             wait_drawn(page)
+            expect(page.get_by_test_id("stSkeleton")).to_have_count(0)  # widgets that load late
         return page
 
     yield open_page
