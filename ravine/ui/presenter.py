@@ -80,13 +80,13 @@ def _present(
     subject, language = (options, content), session.words().language
     if state.get("presented") != subject:
         session.notify_of(session.attempt(make, _SLOT))
-        state.presented = subject
         state.presentation = {
             "turn": secrets.token_hex(4),
             "phase": state.pop("opening_phase", "predict"),
             "original": fingerprint(session.scenario(_SLOT)),
         }
-    elif state.presented_in != language:
+        state.presented = subject  # last, because a newer run may cut this one off at any line
+    elif state.get("presented_in") != language:
         _translate(make())
     state.presented_in = language
     parts = standard_parts()
