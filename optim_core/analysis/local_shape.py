@@ -77,7 +77,6 @@ def ring_kind(f: Objective, scale: Scale, point: Floats, radius: float, angle: f
     evaluate(f, GRADIENT, ring, _RING, _RING, slopes, 0, 0)
 
     higher = lower = 0
-    scale.scratch[_LEVEL] = 0.0
     rise = 0.0
     for k in range(_RING):
         if not math.isfinite(values[k] - centre):

@@ -232,6 +232,7 @@ def test_a_deck_is_collected_ordered_kept_saved_loaded_and_presented(visit):
         page.get_by_role("button", name="Save deck").click()
     saved = read_deck(download.value.path().read_bytes())
     assert [scene.caption for scene in saved.scenes] == ["second", MARKUP, "edited"]
+    page.wait_for_function("localStorage['ravine.deck'].includes('edited')")
     page.wait_for_function("window.onbeforeunload === null")
 
     page.get_by_role("button", name="Present").click()

@@ -79,6 +79,12 @@ export class Stage {
     return this.frame.scenario;
   }
 
+  /** Which surface is shown. Its sliders and its data do not change this. */
+  get subject() {
+    const { id, formula, model } = this.scenario.surface;
+    return JSON.stringify([id, formula, model]);
+  }
+
   /** The colours of figures/style.py. */
   get theme() {
     const theme = this.setup.themes[this.themeName];
@@ -255,10 +261,8 @@ export class Stage {
     const waiting = this.#parts.filter((part) => part.unhurried && this.dragging);
     await Promise.all(this.#parts.map((part) => waiting.includes(part) || part.frame?.()));
     this.#catchUpLater(waiting);
-    const { id, formula, model } = frame.scenario.surface;
-    const subject = JSON.stringify([id, formula, model]);
-    const begins = subject !== this.#subject && this.setup.autoplay;
-    this.#subject = subject;
+    const begins = this.subject !== this.#subject && this.setup.autoplay;
+    this.#subject = this.subject;
     if (begins) this.clock.begin();
     else this.paint();
     if (isNew) this.root.dataset.drawn = String(++this.#drawn);

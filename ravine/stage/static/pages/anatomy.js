@@ -107,9 +107,8 @@ export function attach(stage) {
   const pictures = {
     frame() {
       const { anatomy } = stage.frame;
-      const { id, formula, model } = stage.scenario.surface;
       const now = {
-        subject: JSON.stringify([id, formula, model]),
+        subject: stage.subject,
         pair: String(anatomy.columns.map((/** @type {any} */ each) => each.index)),
       };
       // Another pair has another telling step, but a step that the visitor chose is kept.

@@ -115,8 +115,7 @@ export function attach(stage) {
       setText(title, (title.title = curves.y_title));
       switches.show(curves.controls);
       trails.set(curves.lines.map(trailOf), lines());
-      const { id, formula, model } = stage.scenario.surface;
-      const subject = [curves.meaning, id, formula, model].join();
+      const subject = [curves.meaning, stage.subject].join();
       if (zoom && subject !== drawn.subject) zoomTo();
       drawn.subject = subject;
       chart.resetsTo(home());
